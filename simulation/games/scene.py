@@ -1,0 +1,80 @@
+"""How a game describes its picture. Renderers draw this and know no game.
+
+Units are px, ticks and degrees. y grows downward and angles grow clockwise.
+"""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from enum import Enum
+
+Point = tuple[float, float]
+
+
+class Audience(Enum):
+    PLAYER = "player"
+    REVIEWER = "reviewer"
+
+
+@dataclass(frozen=True)
+class Shape:
+    """Lines around an origin. A sprite's age makes a shape grow and fade, as a burst does."""
+
+    colour: str
+    lines: tuple[tuple[Point, ...], ...]
+    width_px: float = 2.0
+    fill: str | None = None
+    growth_per_tick: float = 0.0
+    fade_ticks: int | None = None
+
+
+@dataclass(frozen=True)
+class Readout:
+    """A labelled number, fixed on the screen. With `bar_full_at` it has a bar as well."""
+
+    label: str
+    x: float
+    y: float
+    bar_full_at: float | None = None
+
+
+@dataclass(frozen=True)
+class Sound:
+    """A tone that slides in pitch. `wave` is sine, square, sawtooth, triangle or noise."""
+
+    wave: str
+    from_hz: float
+    to_hz: float
+    duration_ms: float
+    volume: float
+
+
+@dataclass(frozen=True)
+class Predictor:
+    """Names a module in static/js/predictors, and gives it the engine's constants."""
+
+    name: str
+    constants: Mapping[str, object]
+
+
+@dataclass(frozen=True)
+class Stage:
+    """What a game declares once. `sounds` are by event name; `scenery` never moves."""
+
+    width_px: int
+    height_px: int
+    last_tick: int
+    shapes: Mapping[str, Shape]
+    scenery: tuple[str, ...]
+    readouts: tuple[Readout, ...]
+    sounds: Mapping[str, Sound]
+    predictor: Predictor | None = None
+
+
+# Scenes are plain tuples because the loop builds and encodes 12,000 of them a second.
+
+# shape, x, y, angle, then x and y velocity, so that a renderer can draw between ticks, and age.
+Sprite = tuple[str, float, float, float, float, float, int]
+# The world point at the screen's top left corner, and its velocity.
+Camera = tuple[float, float, float, float]
+# The sprites, one value for each of the stage's readouts, and the camera if it moves.
+Scene = tuple[list[Sprite], tuple[int, ...], Camera | None]
