@@ -1,0 +1,1 @@
+"""The ACT-R architecture, with the paper's Controller module. It knows no game."""

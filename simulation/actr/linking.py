@@ -1,0 +1,172 @@
+"""Ties a rule's variables to slots, for one goal state and one retrieved fact.
+
+With those two known, the tests on them are settled once, slot names that the fact supplies are
+fixed, and what is left to do in each cycle is a short list of checks.
+"""
+
+from simulation.actr.buffers import FULL, Module, Request, Slot, Source
+from simulation.actr.conditions import Check, Computed, Constant, Indirect, new_check
+from simulation.actr.kinds import HARVESTED
+from simulation.actr.production import Call, Clause, Fact, Term, Value, is_variable, variables_in
+from simulation.actr.rule import Rule
+from simulation.errors import InputError
+
+
+class Write:
+    def __init__(self, slot: Slot, source: Source) -> None:
+        self.slot = slot
+        self.source = source
+        self.value: Value = None
+
+
+class Order:
+    """A request to a module. Its constant slots are filled in once."""
+
+    def __init__(self, module: Module) -> None:
+        self.module = module
+        self.request: Request = {}
+        self.varying: list[tuple[str, Source]] = []
+
+
+class Instantiation:
+    def __init__(self, rule: Rule, fact: Fact | None) -> None:
+        self.rule = rule
+        self.fact = fact
+        self.checks: list[Check] = []
+        self.writes: list[Write] = []
+        self.orders: list[Order] = []
+        self.clears: list[Module] = []
+        # What compiling gave when each of these came next.
+        self.compiled_with: dict[Instantiation, Rule | None] = {}
+
+    def bind(self) -> None:
+        """Read what the actions need. They take no second look at the buffers."""
+        for write in self.writes:
+            write.value = write.source.read()
+        for order in self.orders:
+            for slot, source in order.varying:
+                order.request[slot] = source.read()
+
+    def execute(self) -> None:
+        for write in self.writes:
+            write.slot.write(write.value)
+        for order in self.orders:
+            order.module.request(order.request)
+        for module in self.clears:
+            module.clear()
+
+    def writes_stand(self) -> bool:
+        """Whether every slot that it wrote still holds what it wrote."""
+        for write in self.writes:  # noqa: SIM110 - a plain loop compiles to much faster code
+            if write.slot.value is not write.value:
+                return False
+        return True
+
+
+class Linker:
+    def __init__(self, modules: dict[str, Module]) -> None:
+        self._modules = modules
+        self._checks: dict[str, Check] = {}
+        self._constants: dict[Value, Constant] = {}
+        self._sources: dict[str, Source] = {}
+
+    def link(self, rule: Rule, state: Value, fact: Fact | None) -> Instantiation | None:
+        """None if the rule cannot match with this goal state and this fact."""
+        self._sources = {}
+        linked = Instantiation(rule, fact)
+        for comparison, left, right in self._conditions(rule, state, dict(fact or ())):
+            check = new_check(comparison, left, right)
+            if check.bits:
+                linked.checks.append(self._checks.setdefault(check.name, check))
+            elif not check.holds():
+                return None
+        linked.checks.sort(key=_steadiest_first)
+        self._link_actions(linked)
+        return linked
+
+    def _conditions(
+        self, rule: Rule, state: Value, retrieved: dict[str, Value]
+    ) -> list[tuple[str, Source, Source]]:
+        production = rule.production
+        compared = set(variables_in(production.predicates))
+        conditions: list[tuple[str, Source, Source]] = []
+        tests: list[tuple[Clause, Source]] = []
+        for test in production.tests:
+            place = self._tested(test, state, retrieved)
+            value = test.value
+            if test.comparison == "=" and is_variable(value) and value not in self._sources:
+                self._sources[value] = place
+                if value not in compared:
+                    conditions.append(("-", place, self._constant(None)))
+            else:
+                tests.append((test, place))
+        conditions += [(test.comparison, place, self._source(test.value)) for test, place in tests]
+        for buffer in dict.fromkeys([test.buffer for test in production.tests]):
+            conditions.append(("=", self._module(buffer).content, self._constant(FULL)))
+        for query in production.queries:
+            conditions.append((query.comparison, self._queried(query), self._source(query.value)))
+        for call in production.predicates:
+            conditions.append((call.function, self._source(call.left), self._source(call.right)))
+        return conditions
+
+    def _link_actions(self, linked: Instantiation) -> None:
+        production = linked.rule.production
+        for write in production.writes:
+            slot = self._module(write.buffer).slot(self._fixed_slot(write))
+            linked.writes.append(Write(slot, self._source(write.value)))
+        for clause in production.requests:
+            module = self._module(clause.buffer)
+            if not linked.orders or linked.orders[-1].module is not module:
+                linked.orders.append(Order(module))
+            source, name = self._source(clause.value), self._fixed_slot(clause)
+            if source.bits:
+                linked.orders[-1].varying.append((name, source))
+            else:
+                linked.orders[-1].request[name] = source.read()
+        tested = {test.buffer for test in production.tests}
+        acted_on = {clause.buffer for clause in production.writes + production.requests}
+        harvested = [name for name in HARVESTED if name in tested and name not in acted_on]
+        linked.clears = [self._module(name) for name in (*production.clears, *harvested)]
+
+    def _module(self, buffer: str) -> Module:
+        if buffer not in self._modules:
+            raise InputError(f"unknown buffer {buffer!r}; choose from {', '.join(self._modules)}")
+        return self._modules[buffer]
+
+    def _constant(self, value: Value) -> Constant:
+        if value not in self._constants:
+            self._constants[value] = Constant(value)
+        return self._constants[value]
+
+    def _source(self, term: Term) -> Source:
+        if isinstance(term, Call):
+            return Computed(term.function, self._source(term.left), self._source(term.right))
+        return self._sources[term] if is_variable(term) else self._constant(term)
+
+    def _fixed_slot(self, clause: Clause) -> str:
+        name = self._source(clause.slot)
+        if name.bits:
+            raise InputError(f"only a retrieved fact can name this slot of {clause.buffer}")
+        return str(name.read())
+
+    def _tested(self, test: Clause, state: Value, retrieved: dict[str, Value]) -> Source:
+        if test.buffer == "retrieval":
+            return self._constant(retrieved.get(self._fixed_slot(test)))
+        module, name = self._module(test.buffer), self._source(test.slot)
+        if name.bits:
+            return Indirect(module, name, is_query=False)
+        if test.buffer == "goal" and name.read() == "state":
+            return self._constant(state)
+        return module.slot(str(name.read()))
+
+    def _queried(self, query: Clause) -> Source:
+        module, name = self._module(query.buffer), self._source(query.slot)
+        if name.bits:
+            return Indirect(module, name, is_query=True)
+        if name.name not in module.queries:
+            raise InputError(f"the {query.buffer} buffer has no query {name.name!r}")
+        return module.queries[name.name]
+
+
+def _steadiest_first(check: Check) -> tuple[bool, int, str]:
+    return not check.name.startswith(("(= ", "(- ")), check.volatility, check.name

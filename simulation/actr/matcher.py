@@ -1,0 +1,97 @@
+"""Finds the rules that match, and says which changes could let another one match.
+
+Rules are indexed by the goal's `state` and the retrieved fact. Under each pair, their remaining
+checks form a tree, so that one failed check rules out every rule that shares it.
+"""
+
+from simulation.actr.buffers import Module
+from simulation.actr.conditions import Check
+from simulation.actr.declarative import NO_FACT, Declarative
+from simulation.actr.linking import Instantiation, Linker
+from simulation.actr.production import Value
+from simulation.actr.rule import Rule
+
+
+class Node:
+    """The rules that need only the checks on the way here, and the branches that need more."""
+
+    def __init__(self) -> None:
+        self.instantiations: list[Instantiation] = []
+        self.branches: list[Branch] = []
+
+    def after(self, check: Check) -> "Branch":
+        for branch in self.branches:
+            if branch.check is check:
+                return branch
+        self.branches.append(Branch(check))
+        return self.branches[-1]
+
+
+class Branch(Node):
+    def __init__(self, check: Check) -> None:
+        super().__init__()
+        self.check = check
+
+
+class Tree(Node):
+    def __init__(self) -> None:
+        super().__init__()
+        self.rules_seen = 0
+
+    def add(self, instantiation: Instantiation) -> None:
+        node: Node = self
+        for check in instantiation.checks:
+            node = node.after(check)
+        node.instantiations.append(instantiation)
+
+
+class Matcher:
+    def __init__(self, modules: dict[str, Module], declarative: Declarative) -> None:
+        self.rules: list[Rule] = []
+        # After a match: the slots behind the checks that failed, and behind the index.
+        self.awaited_bits = 0
+        self._declarative = declarative
+        self._state = modules["goal"].slot("state")
+        self._linker = Linker(modules)
+        # One table for each fact, and a last one, at NO_FACT, for an empty buffer.
+        self._trees: list[dict[Value, Tree]] = [{} for _ in range(len(declarative.facts) + 1)]
+        self._cycle = 0
+        self._matches: list[Instantiation] = []
+
+    def match(self) -> list[Instantiation]:
+        self._cycle += 1
+        self._matches.clear()
+        self.awaited_bits = self._state.bits | self._declarative.content.bits
+        self._search(self._tree(self._state.value, self._declarative.retrieved))
+        return self._matches
+
+    def _tree(self, state: Value, retrieved: int) -> Tree:
+        trees = self._trees[retrieved]
+        tree = trees.get(state)
+        if tree is None:
+            tree = trees[state] = Tree()
+        if tree.rules_seen < len(self.rules):
+            self._add_new_rules(tree, state, retrieved)
+        return tree
+
+    def _add_new_rules(self, tree: Tree, state: Value, retrieved: int) -> None:
+        fact = None if retrieved == NO_FACT else self._declarative.facts[retrieved]
+        for rule in self.rules[tree.rules_seen :]:
+            if rule.goal_state in (None, state) and not (rule.tests_retrieval and fact is None):
+                instantiation = self._linker.link(rule, state, fact)
+                if instantiation is not None:
+                    tree.add(instantiation)
+        tree.rules_seen = len(self.rules)
+
+    def _search(self, node: Node) -> None:
+        for instantiation in node.instantiations:
+            self._matches.append(instantiation)
+        for branch in node.branches:
+            check = branch.check
+            if check.cycle != self._cycle:
+                check.cycle = self._cycle
+                check.held = check.holds()
+            if check.held:
+                self._search(branch)
+            else:
+                self.awaited_bits |= check.bits
