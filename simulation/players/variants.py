@@ -1,0 +1,75 @@
+"""The paper's changes to the standard model (its Figures 16 and 24)."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from enum import StrEnum
+from typing import Final
+
+from simulation.actr.settings import MotorTimes, Schedule, Settings
+from simulation.players.population import Traits
+
+
+class Tuning(StrEnum):
+    ON = "on"
+    # Control values keep changing, but every choice stays equally likely.
+    OFF = "off"
+    # Each control value is fixed at a good one.
+    DONE = "done"
+
+
+class Feedback(StrEnum):
+    """What the Controller judges its values by."""
+
+    # Each value by the outcomes that bear on it, such as hits and misses for aim.
+    FEATURES = "features"
+    # Every value by the change in score, divided by 10.
+    POINTS = "points"
+    # Every value by the sign of each change in score.
+    CLIPPED = "clipped"
+
+
+@dataclass(frozen=True)
+class Variant:
+    tuning: Tuning = Tuning.ON
+    feedback: Feedback = Feedback.FEATURES
+    # No time is taken by rules, retrievals or the preparation of a movement.
+    instant: bool = False
+    schedule: Schedule = field(default_factory=Schedule)
+    # Control values to hold still, by name, whatever the tuning.
+    fixed: Mapping[str, float] = field(default_factory=dict)
+
+
+STANDARD: Final = Variant()
+
+TUNED_VALUES: Final = {
+    "autoturn": {"delay": 13.0, "time-to-outer": 3.0, "distance": 0.5, "thrust-ms": 100.0},
+    "youturn": {
+        "delay": 13.0,
+        "time-to-outer": 3.0,
+        "distance": 0.5,
+        "thrust-ms": 100.0,
+        "aim": 9.0,
+        "thrust-angle": 110.0,
+    },
+    "track": {"aim": 9.0, "speed": 2.5, "press-point": 25.0, "stop-angle": 20.0, "thrust-ms": 90.0},
+}
+
+
+def settings_for(traits: Traits, compiling: bool, variant: Variant) -> Settings:
+    """The architecture's settings in the authors' game models, which the paper leaves out."""
+    timed = not variant.instant
+    return Settings(
+        rule_ms=50 * timed,
+        compiling=compiling,
+        alpha=traits.alpha,
+        utility_noise=0.05,
+        latency_factor_s=0.1 * timed,
+        activation_noise=0.01,
+        retrieval_threshold=-1.0,
+        clock_noise=0.005,
+        motor=MotorTimes(
+            feature_ms=20 * timed, initiation_ms=20 * timed, stage_per_hand=True, randomisation=3
+        ),
+        temperature=traits.temperature,
+        schedule=variant.schedule,
+    )
