@@ -93,5 +93,7 @@ class Rules:
     parameters: tuple[Parameter, ...]
     events: Mapping[str, str]
     measures: tuple[Column, ...]
+    # The measures on the score screen besides points, with the label for each.
+    highlights: Mapping[str, str]
     start: Callable[[Mapping[str, float], int], tuple[Game, Meter]]
     stage: Callable[[Mapping[str, float]], Stage]

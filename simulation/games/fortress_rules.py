@@ -20,6 +20,7 @@ SHAPES: Final = {
             ((0, -18), (18, -18), (18, 18), (0, 18)),
         ),
     ),
+    "burst": flight_look.burst(YELLOW),
     "missile": Shape("#ffffff", (((-20, 0), (5, 0)), ((0, 4), (5, 0), (0, -4)))),
     "shell": Shape("#ff4d4d", (((-8, 0), (0, -5), (12, 0), (0, 5), (-8, 0)),), fill="#5c1414"),
 }
@@ -83,6 +84,7 @@ def _rules(name: str, title: str, auto_turn: bool) -> Rules:
         parameters=fortress.PARAMETERS,
         events=fortress.EVENTS,
         measures=fortress_measures.COLUMNS,
+        highlights={"kills": "Fortresses", "deaths": "Ships lost", "shots": "Shots"},
         start=partial(_start, auto_turn),
         stage=partial(_stage, auto_turn),
     )

@@ -66,6 +66,7 @@ TRACK: Final = Rules(
     parameters=track.PARAMETERS,
     events=track.EVENTS,
     measures=COLUMNS,
+    highlights={"rectangles": "Rectangles", "deaths": "Ships lost"},
     start=_start,
     stage=_stage,
 )
