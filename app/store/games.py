@@ -1,0 +1,102 @@
+"""Making, finding and loading games. Saving play in progress is in progress.py."""
+
+import time
+from collections.abc import Mapping
+from dataclasses import asdict
+from typing import Any
+
+from sqlalchemy import select
+from sqlalchemy.orm import Session, undefer
+
+from app.play_log import Edge, Evidence
+from app.store.tables import Batch, Game, GameStatus, Player, PlayerKind, Stretch
+from simulation.games.contract import Event
+from simulation.games.record import Outcome, Record, Setup
+
+
+def find(session: Session, game_id: str) -> Game | None:
+    return session.get(Game, game_id)
+
+
+def latest_of(session: Session, player_id: str) -> Game | None:
+    query = select(Game).where(Game.player_id == player_id).order_by(Game.game_number.desc())
+    return session.scalars(query.limit(1)).first()
+
+
+def begun_by(session: Session, player_id: str) -> list[Game]:
+    """A player's games in order, leaving out one that was offered but never started."""
+    query = select(Game).where(Game.player_id == player_id, Game.resume_number > 0)
+    return list(session.scalars(query.order_by(Game.game_number).options(undefer(Game.events))))
+
+
+def recent(session: Session, limit: int) -> list[Game]:
+    query = select(Game).join(Player).where(Player.study_id.is_not(None), Game.resume_number > 0)
+    return list(session.scalars(query.order_by(Game.created_at.desc()).limit(limit)))
+
+
+def history(session: Session, game_id: str) -> list[Setup]:
+    """Every game that this one's player had played, ending with this one."""
+    last = session.get_one(Game, game_id)
+    query = select(Game).where(
+        Game.player_id == last.player_id, Game.game_number <= last.game_number
+    )
+    return [game.setup for game in session.scalars(query.order_by(Game.game_number))]
+
+
+def ensure(session: Session, player_id: str, game_number: int, setup: Setup) -> Game:
+    """A player's nth game, made now unless a second tab or click has already made it."""
+    session.get_one(Player, player_id, with_for_update={"of": Player})
+    query = select(Game).where(Game.player_id == player_id, Game.game_number == game_number)
+    game = session.scalars(query).first()
+    if game is None:
+        game = Game(player_id=player_id, game_number=game_number, **asdict(setup))
+        session.add(game)
+        session.flush()
+    return game
+
+
+def edges(session: Session, game_id: str) -> list[Edge]:
+    query = select(Batch.edges).where(Batch.game_id == game_id).order_by(Batch.id)
+    return [Edge(*edge) for batch in session.scalars(query) for edge in batch]
+
+
+def evidence(session: Session, game_id: str) -> list[Evidence]:
+    query = select(Batch.evidence).where(Batch.game_id == game_id)
+    return [Evidence(**span) for span in session.scalars(query) if span]
+
+
+def stretches(session: Session, game_id: str) -> list[Stretch]:
+    query = select(Stretch).where(Stretch.game_id == game_id).order_by(Stretch.resume_number)
+    return list(session.scalars(query))
+
+
+def outcome(game: Game) -> Outcome | None:
+    if game.measures is None or game.events is None or game.digest is None:
+        return None
+    return Outcome(game.saved_tick, game.measures, [Event(*e) for e in game.events], game.digest)
+
+
+def record(session: Session, game_id: str) -> Record:
+    setup = session.get_one(Game, game_id).setup
+    return Record(setup, [edge.input() for edge in edges(session, game_id)])
+
+
+def finish(game: Game, outcome: Outcome) -> None:
+    game.status = GameStatus.FINISHED
+    game.finished_at = time.time()
+    game.saved_tick = outcome.ticks
+    game.measures = outcome.measures
+    game.events = list(outcome.events)
+    game.digest = outcome.digest
+
+
+def add_model_game(
+    session: Session, traits: Mapping[str, Any], game_number: int, record: Record, outcome: Outcome
+) -> str:
+    player = Player(kind=PlayerKind.MODEL, traits=dict(traits))
+    session.add(player)
+    session.flush()
+    game = ensure(session, player.id, game_number, record.setup)
+    finish(game, outcome)
+    session.add(Batch(game_id=game.id, edges=[Edge(*entry) for entry in record.inputs]))
+    return game.id

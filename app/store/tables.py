@@ -1,0 +1,176 @@
+"""The tables. Every change here needs a migration; a test holds the two together.
+
+Columns ending in `_at` or `_until` hold Unix time in seconds.
+"""
+
+import secrets
+import time
+from enum import StrEnum
+from typing import Any, ClassVar
+
+from sqlalchemy import JSON, BigInteger, Double, Enum, ForeignKey, MetaData, UniqueConstraint
+from sqlalchemy.orm import DeclarativeBase, Mapped, mapped_column, relationship
+
+from app.play_log import Cause
+from app.study.definition import StudyDefinition
+from simulation.games.record import Setup
+
+
+class PlayerKind(StrEnum):
+    HUMAN = "human"
+    MODEL = "model"
+    BOT = "bot"
+
+
+class GameStatus(StrEnum):
+    UNFINISHED = "unfinished"
+    FINISHED = "finished"
+
+
+class JobStatus(StrEnum):
+    WAITING = "waiting"
+    RUNNING = "running"
+    DONE = "done"
+    FAILED = "failed"
+
+
+class Base(DeclarativeBase):
+    # Constraints need names before a migration can alter them.
+    metadata = MetaData(
+        naming_convention={
+            "pk": "pk_%(table_name)s",
+            "fk": "fk_%(table_name)s_%(column_0_name)s",
+            "uq": "uq_%(table_name)s_%(column_0_N_name)s",
+            "ix": "ix_%(table_name)s_%(column_0_N_name)s",
+        }
+    )
+    type_annotation_map: ClassVar[dict[Any, Any]] = {
+        float: Double,
+        dict[str, Any]: JSON(none_as_null=True),
+        list[Any]: JSON(none_as_null=True),
+        StrEnum: Enum(
+            StrEnum, native_enum=False, length=32, values_callable=lambda kind: list(map(str, kind))
+        ),
+    }
+
+
+def _new_id(letter: str) -> str:
+    # The letter stops a spreadsheet from reading an ID as a number.
+    return letter + secrets.token_hex(7)
+
+
+class Study(Base):
+    """One version of a study. It never changes: an edit is a new version."""
+
+    __tablename__ = "studies"
+    __table_args__ = (UniqueConstraint("name", "version"),)
+
+    id: Mapped[int] = mapped_column(primary_key=True)
+    name: Mapped[str]
+    version: Mapped[int]
+    document: Mapped[dict[str, Any]]
+    created_at: Mapped[float] = mapped_column(default=time.time)
+
+    @property
+    def definition(self) -> StudyDefinition:
+        return StudyDefinition.model_validate(self.document)
+
+
+class Player(Base):
+    """A person, a bot, or a model. A model that plays beside someone belongs to no study."""
+
+    __tablename__ = "players"
+
+    id: Mapped[str] = mapped_column(primary_key=True, default=lambda: _new_id("p"))
+    study_id: Mapped[int | None] = mapped_column(ForeignKey("studies.id"), index=True)
+    kind: Mapped[PlayerKind]
+    # The secret in a participant's link.
+    token: Mapped[str | None] = mapped_column(unique=True)
+    # The last device check, and whether it passed.
+    device: Mapped[dict[str, Any] | None]
+    device_accepted: Mapped[bool] = mapped_column(default=False)
+    # A model's strategy and learning parameters.
+    traits: Mapped[dict[str, Any] | None]
+    created_at: Mapped[float] = mapped_column(default=time.time)
+
+    study: Mapped[Study | None] = relationship(lazy="joined")
+
+
+class Game(Base):
+    __tablename__ = "games"
+    __table_args__ = (UniqueConstraint("player_id", "game_number"),)
+
+    id: Mapped[str] = mapped_column(primary_key=True, default=lambda: _new_id("g"))
+    player_id: Mapped[str] = mapped_column(ForeignKey("players.id"))
+    game_number: Mapped[int]
+    game: Mapped[str]
+    rules_version: Mapped[int]
+    parameters: Mapped[dict[str, Any]]
+    seed: Mapped[int] = mapped_column(BigInteger)
+    status: Mapped[GameStatus] = mapped_column(default=GameStatus.UNFINISHED)
+    # A write must name both of these as they stand, which fences off a second tab or worker.
+    resume_number: Mapped[int] = mapped_column(default=0)
+    saved_tick: Mapped[int] = mapped_column(default=0)
+    # Until then the game is being played, and nobody else may resume it.
+    lease_until: Mapped[float] = mapped_column(default=0.0)
+    created_at: Mapped[float] = mapped_column(default=time.time)
+    finished_at: Mapped[float | None]
+    measures: Mapped[dict[str, Any] | None]
+    digest: Mapped[str | None]
+    events: Mapped[list[Any] | None] = mapped_column(deferred=True)
+
+    player: Mapped[Player] = relationship(lazy="joined")
+
+    @property
+    def setup(self) -> Setup:
+        return Setup(self.game, self.rules_version, self.parameters, self.seed)
+
+
+class Stretch(Base):
+    """Unbroken play, from a countdown to a pause or the end. Pauses are the gaps between these."""
+
+    __tablename__ = "stretches"
+
+    game_id: Mapped[str] = mapped_column(ForeignKey("games.id"), primary_key=True)
+    resume_number: Mapped[int] = mapped_column(primary_key=True)
+    after_tick: Mapped[int]
+    # When the countdown ended.
+    started_at: Mapped[float]
+    # None while it runs, and for ever if the server died and the browser never came back.
+    cause: Mapped[Cause | None]
+    # Whether the browser has handed in its last ticks. It may do so once.
+    handed_in: Mapped[bool] = mapped_column(default=False)
+
+
+class Batch(Base):
+    """The edges and evidence of one save. A game's batches, in order, hold its whole key log."""
+
+    __tablename__ = "batches"
+
+    id: Mapped[int] = mapped_column(primary_key=True)
+    game_id: Mapped[str] = mapped_column(ForeignKey("games.id"), index=True)
+    edges: Mapped[list[Any]]
+    evidence: Mapped[dict[str, Any] | None]
+
+
+class Job(Base):
+    __tablename__ = "jobs"
+    __table_args__ = (UniqueConstraint("kind", "subject"),)
+
+    id: Mapped[int] = mapped_column(primary_key=True)
+    kind: Mapped[str]
+    subject: Mapped[str]
+    status: Mapped[JobStatus] = mapped_column(default=JobStatus.WAITING, index=True)
+    progress: Mapped[float] = mapped_column(default=0.0)
+    attempts: Mapped[int] = mapped_column(default=0)
+    lease_until: Mapped[float] = mapped_column(default=0.0)
+    result: Mapped[str | None]
+    error: Mapped[str | None]
+    created_at: Mapped[float] = mapped_column(default=time.time)
+
+
+class LoginLink(Base):
+    __tablename__ = "login_links"
+
+    token_hash: Mapped[str] = mapped_column(primary_key=True)
+    valid_until: Mapped[float]
