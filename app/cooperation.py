@@ -1,0 +1,40 @@
+"""Keeps slow work in the web process from holding up the 30 Hz loop."""
+
+from collections.abc import Callable, Iterable, Iterator
+from typing import TypeVar
+
+import gevent
+from sqlalchemy.orm import Session, sessionmaker
+
+from app.store.database import Database
+
+T = TypeVar("T")
+
+STEPS_BETWEEN_RESTS = 100
+
+
+class PooledDatabase(Database):
+    """Runs each transaction on one of gevent's real threads, where waiting blocks nobody."""
+
+    def _transact(self, sessions: sessionmaker[Session], work: Callable[[Session], T]) -> T:
+        transact = super()._transact
+
+        def attempt() -> tuple[T] | Exception:
+            # Carried back as a value, or gevent would print it as a crash.
+            try:
+                return (transact(sessions, work),)
+            except Exception as error:
+                return error
+
+        answer: tuple[T] | Exception = gevent.get_hub().threadpool.apply(attempt)
+        if isinstance(answer, Exception):
+            raise answer
+        return answer[0]
+
+
+def politely(steps: Iterable[T]) -> Iterator[T]:
+    """Yield the steps, giving way to the loop and the sockets every so often."""
+    for count, step in enumerate(steps, 1):
+        yield step
+        if count % STEPS_BETWEEN_RESTS == 0:
+            gevent.sleep(0)

@@ -1,0 +1,139 @@
+"""The Socket.IO handlers: who may speak, and what each message does."""
+
+import logging
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import partial
+from typing import Any
+
+from flask import Flask
+from flask_socketio import ConnectionRefusedError, SocketIO
+from sqlalchemy.exc import SQLAlchemyError
+from sqlalchemy.orm import Session
+
+from app.live import messages
+from app.live.host import NOT_SAVED, Answer, Host
+from app.live.messages import Credentials
+from app.live.seat import Seat
+from app.live.wire import ENVIRON_KEY, MAX_MESSAGE_BYTES, Wire
+from app.play_log import Cause
+from app.store import games, players
+from app.store.database import Database
+from simulation.errors import InputError
+
+log = logging.getLogger(__name__)
+
+# Opening or resuming replays the game so far, so it uses much of a client's allowance.
+REPLAY_COST = 100
+
+
+@dataclass
+class Client:
+    wire: Wire
+    game_id: str | None
+
+    def game(self) -> str:
+        if self.game_id is None:
+            raise InputError("this connection named no game")
+        return self.game_id
+
+
+class Sockets:
+    def __init__(self, app: Flask, database: Database, host: Host) -> None:
+        self._database = database
+        self._host = host
+        self._clients: dict[str, Client] = {}
+        # Handlers run one at a time for each client, so that edges keep their order.
+        self._server = server = SocketIO(
+            app,
+            async_mode="gevent",
+            async_handlers=False,
+            transports=["websocket"],
+            max_http_buffer_size=MAX_MESSAGE_BYTES,
+        ).server
+        server.eio._async = {**server.eio._async, "websocket": Wire}
+        server.eio.on("message", partial(self._guard, server.eio.handlers["message"]))
+        # Registered on the server itself: a Flask request context costs more than a key does.
+        server.on("connect", self._connect)
+        server.on("disconnect", self._disconnect)
+        server.on("echo", lambda sid: None)
+        server.on("open", self._open)
+        server.on("resume", self._resume)
+        server.on("keys", self._keys)
+        server.on("*", self._unknown)
+
+    def shut_down(self) -> None:
+        self._host.shut_down()
+        for environ in list(self._server.environ.values()):
+            if wire := environ.get(ENVIRON_KEY):
+                wire.close()
+
+    def _guard(self, dispatch: Callable[[str, str], None], eio_sid: str, packet: str) -> None:
+        """A client that sends nonsense is told why and cut off, alone."""
+        wire = self._server.environ[eio_sid][ENVIRON_KEY]
+        try:
+            dispatch(eio_sid, packet)
+        except InputError as error:
+            wire.refuse(str(error))
+        except (ValueError, TypeError, LookupError, RecursionError) as error:
+            log.warning("refused a message: %s", type(error).__name__)
+            wire.refuse("malformed message: expected a JSON array of an event and its argument")
+
+    def _connect(self, sid: str, environ: dict[str, Any], auth: object = None) -> None:
+        wire = environ[ENVIRON_KEY]
+        try:
+            credentials = messages.CREDENTIALS.read(auth)
+            if not self._database.read(_may_play, credentials):
+                raise InputError("this link does not lead to that game")
+        except InputError as error:
+            raise ConnectionRefusedError(str(error)) from None
+        except SQLAlchemyError as error:
+            # Hanging up, unlike refusing, makes the browser try again.
+            log.error("could not check a link: %s", error)
+            wire.close()
+            raise ConnectionRefusedError("the database is not answering") from None
+        self._clients[sid] = Client(wire, credentials.game_id)
+
+    def _disconnect(self, sid: str, _reason: str) -> None:
+        client = self._clients.pop(sid, None)
+        if client and (seat := self._seat(client)):
+            self._host.stop(seat, Cause.FAULT if client.wire.at_fault else Cause.NETWORK)
+
+    def _open(self, sid: str, message: object = None) -> Answer:
+        client = self._clients[sid]
+        leftover = messages.LEFTOVER.read(message)
+        return _answer(client, lambda: self._host.open(client.game(), leftover, client.wire))
+
+    def _resume(self, sid: str) -> Answer:
+        client = self._clients[sid]
+        return _answer(client, lambda: self._host.resume(client.game(), client.wire))
+
+    def _keys(self, sid: str, message: object = None) -> None:
+        keys = messages.KEYS.read(message)
+        # Keys that were on their way when play stopped come again in the browser's leftover.
+        if seat := self._seat(self._clients[sid]):
+            seat.stretch.receive(keys, seat.now_ms())
+
+    def _unknown(self, event: object, sid: str, *_arguments: object) -> None:
+        raise InputError(f"unknown message {str(event)[:40]!r}")
+
+    def _seat(self, client: Client) -> Seat | None:
+        seat = self._host.seats.get(client.game_id or "")
+        return seat if seat and seat.wire is client.wire and seat.cause is None else None
+
+
+def _answer(client: Client, work: Callable[[], Answer]) -> Answer:
+    client.wire.charge(REPLAY_COST)
+    try:
+        return work()
+    except SQLAlchemyError as error:
+        log.error("could not open game %s: %s", client.game_id, error)
+        return NOT_SAVED
+
+
+def _may_play(session: Session, credentials: Credentials) -> bool:
+    player = players.with_token(session, credentials.token)
+    if player is None or credentials.game_id is None:
+        return player is not None
+    game = games.find(session, credentials.game_id)
+    return game is not None and game.player_id == player.id
