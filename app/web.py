@@ -1,0 +1,75 @@
+"""The web app's factory."""
+
+import logging
+
+from flask import Flask, Response, render_template, request
+from flask.typing import ResponseReturnValue
+from sqlalchemy import select
+from sqlalchemy.exc import SQLAlchemyError
+from werkzeug.exceptions import HTTPException
+
+from app import resources, settings
+from app.console import login
+from app.console import views as console
+from app.cooperation import PooledDatabase
+from app.live.host import Host
+from app.live.sockets import Sockets
+from app.participant import views as participant
+from app.replay import views as replay
+
+log = logging.getLogger(__name__)
+
+MAX_REQUEST_BYTES = 65_536
+SECURITY_HEADERS = {
+    "Content-Security-Policy": (
+        "default-src 'self'; base-uri 'none'; object-src 'none'; frame-ancestors 'none'"
+    ),
+    # A participant's link is their key, so it must not travel to other sites.
+    "Referrer-Policy": "no-referrer",
+    "X-Content-Type-Options": "nosniff",
+}
+
+
+def create_app() -> Flask:
+    logging.basicConfig(format="%(asctime)s %(levelname)s %(message)s")
+    app = Flask(__name__, static_folder=resources.STATIC, template_folder=resources.TEMPLATES)
+    app.config.update(
+        SECRET_KEY=settings.secret_key(),
+        SESSION_COOKIE_NAME="hexlab",
+        SESSION_COOKIE_SAMESITE="Lax",
+        MAX_CONTENT_LENGTH=MAX_REQUEST_BYTES,
+    )
+    database = app.extensions["database"] = PooledDatabase(settings.database_url())
+    host = Host(database)
+    app.extensions["sockets"] = Sockets(app, database, host)
+    login.manager.init_app(app)
+    for blueprint in (participant.blueprint, console.blueprint, login.blueprint, replay.blueprint):
+        app.register_blueprint(blueprint)
+
+    @app.get("/healthz")
+    def healthz() -> ResponseReturnValue:
+        database.read(lambda session: session.scalar(select(1)))
+        return ("ok", 200) if host.healthy else ("not serving games", 503)
+
+    app.after_request(_add_headers)
+    app.register_error_handler(HTTPException, _error_page)
+    app.register_error_handler(SQLAlchemyError, _storage_error_page)
+    return app
+
+
+def _add_headers(response: Response) -> Response:
+    response.headers.update(SECURITY_HEADERS)
+    if request.endpoint != "static":
+        response.cache_control.no_store = True
+    return response
+
+
+def _error_page(error: HTTPException) -> ResponseReturnValue:
+    page = render_template("message.html", heading=error.name, message=error.description)
+    return page, error.code or 500
+
+
+def _storage_error_page(error: SQLAlchemyError) -> ResponseReturnValue:
+    log.error("database error: %s", error)
+    message = "The server cannot use its database just now. Please reload this page in a minute."
+    return render_template("message.html", heading="Please wait", message=message), 503

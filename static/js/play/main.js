@@ -1,0 +1,83 @@
+// The game page: open the game, play until something stops it, hand in, and go round again.
+
+import { Connection } from "../connection.js";
+import { Keyboard } from "../keyboard.js";
+import { find, pageData, sleep } from "../page.js";
+import { Speaker } from "../stage/speaker.js";
+import { Keepsake } from "./keepsake.js";
+import * as overlay from "./overlay.js";
+import { playRound } from "./round.js";
+import { Stretch } from "./stretch.js";
+import { View } from "./view.js";
+
+const RETRY_MS = 1000;
+
+/** @type {{token: string, game_id: string, controls: Record<string, string>, stage: Stage}} */
+const { token, game_id, controls, stage } = pageData();
+const connection = new Connection({ token, game_id });
+const { socket } = connection;
+const keyboard = new Keyboard(controls);
+const keepsake = new Keepsake(game_id);
+const speaker = new Speaker();
+const view = new View(stage, speaker, await loadPredictor());
+
+async function loadPredictor() {
+  if (!stage.predictor) return null;
+  const module = await import(`../predictors/${stage.predictor.name}.js`);
+  return /** @type {Predictor} */ (new module.default(stage.predictor.constants));
+}
+
+/** Hand in what we hold and learn how the game stands, however long that takes. */
+async function openGame() {
+  // The server will never take a leftover that it has called faulty.
+  const dropLeftover = () => keepsake.keep(null);
+  for (;;) {
+    if (!socket.connected) overlay.showWait(keepsake.leftover ? "offline" : "connecting");
+    await connection.ready();
+    socket.on("fault", dropLeftover);
+    const answer = await connection.ask("open", keepsake.leftover);
+    socket.off("fault", dropLeftover);
+    if (answer && answer.status !== "not_saved") keepsake.keep(null);
+    if (answer?.status === "ready" || answer?.status === "finished") return answer;
+    overlay.showWait(answer?.status ?? "offline");
+    await sleep(RETRY_MS);
+  }
+}
+
+/** Resolves with why play stopped, or null if it could not start. */
+async function play() {
+  overlay.showWait("connecting");
+  const roundTripMs = await connection.roundTripMs(3);
+  const start = await connection.ask("resume");
+  if (roundTripMs === null || start?.status !== "playing") return null;
+  const timing = { nowMs: performance.now(), roundTripMs, lastTick: stage.last_tick };
+  const stretch = new Stretch(start, timing, (message) => socket.emit("keys", message));
+  view.showStill(start.scene, start.tick);
+  const cause = await playRound(stretch, { socket, keyboard, speaker, keepsake, view });
+  overlay.showWait({ storage: "not_saved", network: "offline" }[cause] ?? "saving");
+  return cause;
+}
+
+async function run() {
+  let cause = keepsake.leftover?.cause ?? null;
+  for (;;) {
+    const game = await openGame();
+    if (game.status === "finished") {
+      overlay.showScore(game.measures);
+      socket.disconnect();
+      return;
+    }
+    view.showStill(game.scene, game.tick);
+    await overlay.offerStart(game.tick > 0, cause);
+    speaker.wake();
+    cause = await play();
+  }
+}
+
+const soundButton = find("#sound", HTMLButtonElement);
+soundButton.onclick = () => {
+  speaker.muted = !speaker.muted;
+  soundButton.textContent = speaker.muted ? "Sound off" : "Sound on";
+};
+
+run().catch((error) => overlay.showDeadEnd(error.message));
