@@ -1,0 +1,103 @@
+"""The commands that run Hexlab's services."""
+
+import os
+import signal
+import socket
+import subprocess
+import sys
+
+import click
+
+from simulation.errors import InputError
+
+LOOPBACK = "127.0.0.1"
+DEFAULT_PORT = 8000
+# Live games come first when the two share a core.
+WORKER_NICENESS = 10
+
+port_option = click.option(
+    "--port", type=click.IntRange(0, 65535), default=DEFAULT_PORT, help="0 takes any free port."
+)
+
+
+@click.command()
+@port_option
+@click.option("--seconds", type=click.IntRange(1, 3600), help="Shorten or lengthen the games.")
+def demo(port: int, seconds: int | None) -> None:
+    """Start the server and the job worker on this computer, with the demo studies open."""
+    from app.serving import become_server
+    from app.store import logins, studies
+    from app.store.schema import open_database
+    from app.study.demos import demo_studies
+    from simulation.games.contract import TICKS_PER_S
+
+    listener = _listen(LOOPBACK, port)
+    url = _url(listener)
+    database = open_database()
+    links = {}
+    for name, definition in demo_studies().items():
+        if seconds:
+            definition = definition.with_game_length(seconds * TICKS_PER_S)
+        database.write(studies.publish, name, definition)
+        links[definition.title] = f"{url}/s/{name}"
+    links["Experimenter (works once)"] = f"{url}/login/{database.write(logins.issue)}"
+    database.engine.dispose()
+    click.echo("Hexlab is running. Press Ctrl-C to stop.\n")
+    for title, link in links.items():
+        click.echo(f"  {title:<26} {link}")
+    worker_command = ["-P", "-m", "app.cli.main", "worker", "--parent", str(os.getpid())]
+    subprocess.Popen([sys.executable, *worker_command])
+    become_server(listener.fileno(), workers=1)
+
+
+@click.command()
+@click.option("--host", default=LOOPBACK, help="The address to listen on.")
+@port_option
+@click.option("--workers", type=click.IntRange(1, 256), default=1, help="One for each core.")
+def serve(host: str, port: int, workers: int) -> None:
+    """Start the server. Run `hexlab worker` beside it."""
+    from app.serving import become_server
+    from app.store.schema import open_database
+
+    listener = _listen(host, port)
+    open_database().engine.dispose()
+    click.echo(f"Serving on {_url(listener)}")
+    become_server(listener.fileno(), workers)
+
+
+@click.command()
+@click.option("--parent", type=int, hidden=True, help="Stop when this process has gone.")
+def worker(parent: int | None) -> None:
+    """Run slow jobs, such as the model for a replay."""
+    # A job that is cut short is taken up again, so there is nothing to tidy.
+    signal.signal(signal.SIGINT, lambda *_: sys.exit(0))
+
+    from app.jobs.worker import work
+    from app.store.schema import open_database
+
+    os.nice(WORKER_NICENESS)
+    work(open_database(), lambda: parent in (None, os.getppid()))
+
+
+@click.command()
+@click.option("--url", default=f"http://{LOOPBACK}:{DEFAULT_PORT}", help="The server's address.")
+def login_link(url: str) -> None:
+    """Print a link that logs an experimenter in, once, within a day."""
+    from app.store import logins
+    from app.store.schema import open_database
+
+    click.echo(f"{url.rstrip('/')}/login/{open_database().write(logins.issue)}")
+
+
+def _listen(host: str, port: int) -> socket.socket:
+    """Bound before the server starts, so that a printed link works at once."""
+    family = socket.AF_INET6 if ":" in host else socket.AF_INET
+    try:
+        return socket.create_server((host, port), family=family, backlog=2048)
+    except OSError as error:
+        raise InputError(f"cannot listen on {host}, port {port}: {error.strerror}") from None
+
+
+def _url(listener: socket.socket) -> str:
+    host, port = listener.getsockname()[:2]
+    return f"http://[{host}]:{port}" if ":" in host else f"http://{host}:{port}"

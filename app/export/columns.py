@@ -1,0 +1,120 @@
+"""Every exported column, declared once. The files and the codebook both come from here."""
+
+from simulation.games.catalogue import ALL_RULES
+from simulation.games.contract import Column
+
+_GAME_ID = Column("game_id", "text", "", "Identifies a game in every file")
+_TICK = Column("tick", "integer", "ticks", "From 1, at 30 a second of play")
+_PLAYER = (
+    Column("player_id", "text", "", "Identifies a player in every file"),
+    Column("player_kind", "text", "", "human, model (simulated) or bot (test data)"),
+    Column("condition", "text", "", "Empty in a study without conditions"),
+)
+
+PARTICIPANTS = (
+    *_PLAYER,
+    Column("study_version", "integer", "", "The version of the study that the player was given"),
+    Column("enrolled_at", "text", "UTC", "When the player began"),
+    Column("games_finished", "integer", "count", "Games played to the end"),
+    Column("total_points", "integer", "points", "Sum over finished games"),
+    Column("device_accepted", "boolean", "", "Whether the last device check passed"),
+    Column("keyboard", "boolean", "", "Device check: every key of the game was pressed"),
+    Column("window_width_px", "number", "px", "Device check: width of the window"),
+    Column("window_height_px", "number", "px", "Device check: height of the window"),
+    Column("frame_rate_hz", "number", "Hz", "Device check: frames drawn a second"),
+    Column("clock_step_ms", "number", "ms", "Device check: resolution of the browser's clock"),
+    Column("round_trip_ms", "number", "ms", "Device check: median round trip to the server"),
+    Column("strategy", "text", "", "Model: its strategy for thrusting"),
+    Column("alpha", "number", "", "Model: its utility learning rate"),
+    Column("temperature", "number", "", "Model: its Controller's initial temperature"),
+    Column("compiling", "boolean", "", "Model: whether production compilation was on"),
+)
+
+MEASURES = tuple({c.name: c for rules in ALL_RULES for c in rules.measures}.values())
+
+QUALITY = (
+    Column("round_trip_median_ms", "number", "ms", "Median round trip during play"),
+    Column("round_trip_p95_ms", "number", "ms", "95th percentile of the round trip"),
+    Column("frame_rate_hz", "number", "Hz", "Frames that the browser drew a second"),
+    Column("longest_frame_ms", "number", "ms", "Longest wait between two drawn frames"),
+    Column(
+        "late_edges",
+        "integer",
+        "count",
+        "Edges that arrived after their tick was streamed. They count at their own tick",
+    ),
+    Column("moved_edges", "integer", "count", "Edges flagged as moved in keys.csv"),
+    Column("voluntary_pauses", "integer", "count", "Pauses that the player caused"),
+    Column("involuntary_pauses", "integer", "count", "Pauses by network, computer or server"),
+    Column("paused_s", "number", "s", "Total length of the pauses after which play resumed"),
+    Column("server_overruns", "integer", "count", "Frames that the server was too late to send"),
+)
+
+GAMES = (
+    _GAME_ID,
+    *_PLAYER,
+    Column("session", "integer", "", "From 1"),
+    Column("game_number", "integer", "", "The player's nth game, from 1, across blocks"),
+    Column("game", "text", "", "Which game"),
+    Column("status", "text", "", "finished or unfinished. Only finished games have measures"),
+    *MEASURES,
+    *QUALITY,
+    Column("ticks", "integer", "ticks", "Ticks played and stored"),
+    Column("started_at", "text", "UTC", "When the first countdown ended"),
+    Column("finished_at", "text", "UTC", "When the finish was stored"),
+    Column("rules_version", "integer", "", "Version of the game's rules"),
+    Column("seed", "integer", "", "Seed of the game's random numbers"),
+    Column("parameters", "text", "", "Every parameter of the game, as JSON"),
+    Column("digest", "text", "", "Hash of the final state and events, which a replay must match"),
+)
+
+KEYS = (
+    _GAME_ID,
+    _TICK,
+    Column("key", "text", "", "The game's name for the key"),
+    Column("action", "text", "", "down or up"),
+    Column(
+        "browser_ms",
+        "number",
+        "ms",
+        "When the key moved, by the browser's clock, from the start of the game without its pauses",
+    ),
+    Column("arrival_ms", "number", "ms", "When the server got the edge, on the same scale"),
+    Column(
+        "flag",
+        "text",
+        "",
+        "moved: the edge's own tick was closed, or play had not begun, so it took the next open"
+        " tick. forced: a pause released the key",
+    ),
+)
+
+_EVENT_MEANINGS = {name: meaning for rules in ALL_RULES for name, meaning in rules.events.items()}
+
+EVENTS = (
+    _GAME_ID,
+    _TICK,
+    Column("event", "text", "", " ".join(f"{n}: {m}." for n, m in _EVENT_MEANINGS.items())),
+    Column("value", "number", "", "Depends on the event"),
+)
+
+PAUSES = (
+    _GAME_ID,
+    Column("after_tick", "integer", "ticks", "The last tick before the pause"),
+    Column(
+        "cause",
+        "text",
+        "",
+        "Voluntary: requested, hidden, blur, reload. Involuntary: network (also a server crash),"
+        " frozen (the browser stalled), shutdown, storage, fault",
+    ),
+    Column("duration_s", "number", "s", "Until play resumed; empty if it has not"),
+)
+
+TABLES = {
+    "participants": PARTICIPANTS,
+    "games": GAMES,
+    "keys": KEYS,
+    "events": EVENTS,
+    "pauses": PAUSES,
+}

@@ -1,0 +1,45 @@
+"""Sums up how a live game went, from what was stored while it was played."""
+
+from collections.abc import Sequence
+from itertools import zip_longest
+
+import numpy as np
+
+from app.export.entries import Pause
+from app.play_log import Cause, Edge, Evidence
+from app.store.tables import Game, Stretch
+from simulation.games.contract import TICKS_PER_S
+
+
+def pauses_of(game: Game, stretches: Sequence[Stretch]) -> list[Pause]:
+    pauses = []
+    for stretch, following in zip_longest(stretches, stretches[1:]):
+        if following:
+            played_s = (following.after_tick - stretch.after_tick) / TICKS_PER_S
+            duration_s = round(following.started_at - stretch.started_at - played_s, 3)
+            pauses.append(Pause(following.after_tick, stretch.cause or Cause.NETWORK, duration_s))
+        elif stretch.cause and stretch.cause != Cause.FINISHED:
+            pauses.append(Pause(game.saved_tick, stretch.cause, None))
+    return pauses
+
+
+def quality_of(
+    edges: Sequence[Edge], evidence: Sequence[Evidence], pauses: Sequence[Pause]
+) -> dict[str, object]:
+    voluntary = sum(pause.cause.voluntary for pause in pauses)
+    figures: dict[str, object] = {
+        "late_edges": sum(span.late_edges for span in evidence),
+        "moved_edges": sum(edge.flag == "moved" for edge in edges),
+        "voluntary_pauses": voluntary,
+        "involuntary_pauses": len(pauses) - voluntary,
+        "paused_s": round(sum(pause.duration_s or 0 for pause in pauses), 3),
+        "server_overruns": sum(span.server_overruns for span in evidence),
+    }
+    if round_trips_ms := [ms for span in evidence for ms in span.round_trips_ms]:
+        median_ms, p95_ms = np.percentile(round_trips_ms, [50, 95]).round(1).tolist()
+        figures |= {"round_trip_median_ms": median_ms, "round_trip_p95_ms": p95_ms}
+    if drawn_ms := sum(span.drawn_ms for span in evidence):
+        frames = sum(span.drawn_frames for span in evidence)
+        figures["frame_rate_hz"] = round(frames * 1000 / drawn_ms, 1)
+        figures["longest_frame_ms"] = round(max(span.longest_frame_ms for span in evidence), 1)
+    return figures
