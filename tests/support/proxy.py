@@ -1,0 +1,67 @@
+"""A TCP proxy on loopback that delays traffic, or holds it as a dead network does."""
+
+import contextlib
+import queue
+import socket
+import threading
+import time
+
+
+class Proxy:
+    def __init__(self, port, round_trip_ms=0):
+        self.flowing = threading.Event()
+        self.flowing.set()
+        self._target = ("127.0.0.1", port)
+        self._delay_s = round_trip_ms / 2000
+        self._listener = socket.create_server(("127.0.0.1", 0))
+        self._sockets = []
+        self.url = f"http://127.0.0.1:{self._listener.getsockname()[1]}"
+
+    def __enter__(self):
+        self._spawn(self._accept)
+        return self
+
+    def __exit__(self, *_):
+        self._sockets.append(self._listener)
+        self.drop_connections()
+        self.flowing.set()
+
+    def drop_connections(self):
+        while self._sockets:
+            with self._sockets.pop() as end, contextlib.suppress(OSError):
+                end.shutdown(socket.SHUT_RDWR)
+
+    def _spawn(self, work, *arguments):
+        def quietly():
+            with contextlib.suppress(OSError):
+                work(*arguments)
+
+        threading.Thread(target=quietly, daemon=True).start()
+
+    def _accept(self):
+        while True:
+            near, _ = self._listener.accept()
+            self._sockets.append(near)
+            far = socket.create_connection(self._target)
+            self._sockets.append(far)
+            for source, sink in ((near, far), (far, near)):
+                sink.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+                in_flight = queue.Queue()
+                self._spawn(self._read, source, in_flight)
+                self._spawn(self._write, sink, in_flight)
+
+    def _read(self, source, in_flight):
+        data = True
+        while data:
+            data = source.recv(65536)
+            in_flight.put((time.monotonic() + self._delay_s, data))
+
+    def _write(self, sink, in_flight):
+        while True:
+            due_s, data = in_flight.get()
+            time.sleep(max(0, due_s - time.monotonic()))
+            self.flowing.wait()
+            if not data:
+                sink.shutdown(socket.SHUT_WR)
+                return
+            sink.sendall(data)

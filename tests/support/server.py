@@ -1,0 +1,106 @@
+"""A real Hexlab in processes of its own, for tests and benchmarks to use as people would."""
+
+import csv
+import os
+import signal
+import socket
+import subprocess
+import sys
+import time
+import urllib.request
+from pathlib import Path
+
+from app.store import studies
+from app.store.schema import open_database
+from app.study.definition import StudyDefinition
+
+HEXLAB = str(Path(sys.executable).with_name("hexlab"))
+
+
+def hexlab(*arguments, home=None, check=True):
+    environment = {**os.environ, "HEXLAB_HOME": str(home or "")}
+    done = subprocess.run(
+        [HEXLAB, *map(str, arguments)], env=environment, capture_output=True, text=True
+    )
+    assert not check or done.returncode == 0, done.stderr
+    return done
+
+
+def read_csv(path):
+    with path.open(newline="", encoding="utf-8") as file:
+        return list(csv.DictReader(file))
+
+
+def wait_until(condition, within_s=20):
+    deadline = time.monotonic() + within_s
+    while not (result := condition()):
+        assert time.monotonic() < deadline, "waited too long"
+        time.sleep(0.05)
+    return result
+
+
+class Server:
+    def __init__(self, home, *arguments, launcher=()):
+        self.home = home
+        self.port = 0
+        self.log_path = home / "server.log"
+        self.database_path = home / "hexlab.sqlite"
+        self._command = [*launcher, HEXLAB, *(arguments or ["serve"])]
+
+    def __enter__(self):
+        self.home.mkdir(exist_ok=True)
+        self.start()
+        self.database = open_database(f"sqlite:///{self.database_path}")
+        return self
+
+    def __exit__(self, *_):
+        self.kill()
+        self.database.engine.dispose()
+
+    def start(self):
+        """Starts on the same port as before, if there was a before."""
+        links_path = self.home / "links.txt"
+        with self.log_path.open("a") as log, links_path.open("w") as links:
+            self.process = subprocess.Popen(
+                [*self._command, "--port", str(self.port)],
+                env={**os.environ, "HEXLAB_HOME": str(self.home)},
+                stdout=links,
+                stderr=log,
+                start_new_session=True,
+            )
+        wait_until(lambda: "http://" in links_path.read_text() or self.process.poll() is not None)
+        assert self.process.poll() is None, self.log_path.read_text()
+        self.port = int(links_path.read_text().split("127.0.0.1:")[1].split("/")[0].split()[0])
+        self.url = f"http://127.0.0.1:{self.port}"
+        with urllib.request.urlopen(f"{self.url}/healthz", timeout=30):
+            self.links = [word for word in links_path.read_text().split() if "://" in word]
+
+    def kill(self):
+        """kill -9, on the server and all its workers."""
+        if self.process.poll() is None:
+            os.killpg(self.process.pid, signal.SIGKILL)
+        self.process.wait()
+        wait_until(self._port_is_free)
+
+    def worker_pid(self):
+        found = subprocess.run(
+            ["pgrep", "-P", str(self.process.pid), "-f", "app.serving"], capture_output=True
+        )
+        return int(found.stdout)
+
+    def publish(self, name, game="youturn", ticks=5400, count=1, **settings):
+        block = {"game": game, "count": count, "parameters": {"ticks": ticks}}
+        definition = StudyDefinition(
+            **{"title": name, "instructions": "Play.", "blocks": [block], **settings}
+        )
+        self.database.write(studies.publish, name, definition)
+        return name
+
+    def export(self, study, *options):
+        folder = self.home / f"export-{study}"
+        hexlab("export", study, "--out", folder, *options, home=self.home)
+        return {path.stem: read_csv(path) for path in folder.glob("*.csv")}
+
+    def _port_is_free(self):
+        with socket.socket() as probe:
+            return probe.connect_ex(("127.0.0.1", self.port)) != 0
