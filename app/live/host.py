@@ -51,6 +51,7 @@ class Host:
         """Store the browser's leftover, if it has one, and say how the game stands."""
         if leftover and not self._hand_in(game_id, leftover, wire):
             return NOT_SAVED
+        self._wait_for_last_save(game_id)
         saved = self._database.read(progress.load, game_id)
         game = saved.game
         if game.status == GameStatus.FINISHED:
@@ -109,6 +110,10 @@ class Host:
             self.stop(seat, Cause.SHUTDOWN)
             seat.closed.wait()
 
+    def _wait_for_last_save(self, game_id: str) -> None:
+        if (seat := self.seats.get(game_id)) and seat.cause:
+            seat.closed.wait()
+
     def _hand_in(self, game_id: str, leftover: Leftover, wire: Wire) -> bool:
         """Returns whether the browser may let go of its leftover."""
         seat = self.seats.get(game_id)
@@ -118,8 +123,7 @@ class Host:
             # Play has since moved to another worker, and come back.
             self.stop(seat, Cause.NETWORK)
         if seat is None or seat.cause:
-            if seat:
-                seat.closed.wait()
+            self._wait_for_last_save(game_id)
             saved = self._database.read(progress.load, game_id)
             seat = _reseat(saved, leftover.resume_number, wire)
             if seat is None:

@@ -1,6 +1,7 @@
 """The Socket.IO handlers: who may speak, and what each message does."""
 
 import logging
+import re
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial
@@ -25,6 +26,10 @@ log = logging.getLogger(__name__)
 
 # Opening or resuming replays the game so far, so it uses much of a client's allowance.
 REPLAY_COST = 100
+CONNECT_COST = 20
+
+_EVENT_NAME = re.compile(r'2\d*\[\s*"([^"]*)"')
+_NOT_AN_EVENT = "malformed message: expected a JSON array of an event and its argument"
 
 
 @dataclass
@@ -56,11 +61,14 @@ class Sockets:
         # Registered on the server itself: a Flask request context costs more than a key does.
         server.on("connect", self._connect)
         server.on("disconnect", self._disconnect)
-        server.on("echo", lambda sid: None)
-        server.on("open", self._open)
-        server.on("resume", self._resume)
-        server.on("keys", self._keys)
-        server.on("*", self._unknown)
+        self._events: dict[str, Callable[..., object]] = {
+            "echo": lambda sid: None,
+            "open": self._open,
+            "resume": self._resume,
+            "keys": self._keys,
+        }
+        for event, handler in self._events.items():
+            server.on(event, handler)
 
     def shut_down(self) -> None:
         self._host.shut_down()
@@ -72,15 +80,23 @@ class Sockets:
         """A client that sends nonsense is told why and cut off, alone."""
         wire = self._server.environ[eio_sid][ENVIRON_KEY]
         try:
+            # Checked here, or Socket.IO would let a client send "connect" and "disconnect".
+            if packet.startswith("2"):
+                named = _EVENT_NAME.match(packet)
+                if named is None:
+                    raise InputError(_NOT_AN_EVENT)
+                if named[1] not in self._events:
+                    raise InputError(f"unknown message {named[1][:40]!r}")
             dispatch(eio_sid, packet)
         except InputError as error:
             wire.refuse(str(error))
         except (ValueError, TypeError, LookupError, RecursionError) as error:
             log.warning("refused a message: %s", type(error).__name__)
-            wire.refuse("malformed message: expected a JSON array of an event and its argument")
+            wire.refuse(_NOT_AN_EVENT)
 
     def _connect(self, sid: str, environ: dict[str, Any], auth: object = None) -> None:
         wire = environ[ENVIRON_KEY]
+        wire.charge(CONNECT_COST)
         try:
             credentials = messages.CREDENTIALS.read(auth)
             if not self._database.read(_may_play, credentials):
@@ -113,9 +129,6 @@ class Sockets:
         # Keys that were on their way when play stopped come again in the browser's leftover.
         if seat := self._seat(self._clients[sid]):
             seat.stretch.receive(keys, seat.now_ms())
-
-    def _unknown(self, event: object, sid: str, *_arguments: object) -> None:
-        raise InputError(f"unknown message {str(event)[:40]!r}")
 
     def _seat(self, client: Client) -> Seat | None:
         seat = self._host.seats.get(client.game_id or "")

@@ -40,14 +40,14 @@ class LiveStretch:
         self._sequence = keys.sequence
         if keys.edges:
             self._add(_edges(keys.edges, now_ms), now_ms)
-        _check_clock(keys.confirmed_tick, now_ms)
+        self._check_clock(keys.confirmed_tick, now_ms)
         self.timeline.confirm(keys.confirmed_tick)
         if keys.report:
             self._note(keys.report, now_ms)
 
     def take_leftover(self, leftover: Leftover, now_ms: float) -> None:
         """Take the browser's last ticks, which it drew before it stopped."""
-        _check_clock(leftover.tick, now_ms)
+        self._check_clock(leftover.tick, now_ms)
         if leftover.tick > self.saved.tick + MAX_LEFTOVER_TICKS:
             raise InputError(f"tick {leftover.tick} is too far past the last saved tick")
         timeline = self.timeline
@@ -87,12 +87,20 @@ class LiveStretch:
 
     def _add(self, edges: Sequence[Edge], now_ms: float) -> None:
         self._edge_count += len(edges)
-        ticks_played = max(0, now_ms / TICK_MS - self.first_tick)
+        ticks_played = self._clock_tick(now_ms) - self.first_tick
         if self._edge_count > EDGE_BURST + MAX_EDGES_PER_TICK * ticks_played:
             raise InputError(f"more than {MAX_EDGES_PER_TICK * TICKS_PER_S} key edges a second")
         for edge in edges:
-            _check_clock(edge.tick, now_ms)
+            self._check_clock(edge.tick, now_ms)
             self.evidence.late_edges += self.timeline.add(edge)
+
+    def _check_clock(self, tick: int, now_ms: float) -> None:
+        clock_tick = self._clock_tick(now_ms)
+        if tick > clock_tick + MAX_AHEAD_OF_CLOCK_TICKS:
+            raise InputError(f"tick {tick} is in the future; the game is at tick {clock_tick}")
+
+    def _clock_tick(self, now_ms: float) -> int:
+        return max(self.first_tick, int(now_ms / TICK_MS))
 
     def _note(self, report: Report, now_ms: float) -> None:
         evidence = self.evidence
@@ -109,9 +117,3 @@ def _edges(sent: Iterable[WireEdge], now_ms: float) -> list[Edge]:
         Edge(tick, control, value, browser_ms, arrival_ms, "moved" if moved else "")
         for tick, control, value, browser_ms, moved in sent
     ]
-
-
-def _check_clock(tick: int, now_ms: float) -> None:
-    clock_tick = int(now_ms / TICK_MS)
-    if tick > clock_tick + MAX_AHEAD_OF_CLOCK_TICKS:
-        raise InputError(f"tick {tick} is in the future; the game is at tick {max(0, clock_tick)}")

@@ -11,7 +11,8 @@ expect.set_options(timeout=20_000)
 LOG_KEYS = """
 window.keyLog = [];
 for (const type of ["keydown", "keyup"]) {
-  addEventListener(type, (e) => e.repeat || keyLog.push([e.code, type.slice(3), e.timeStamp]), true);
+  const log = (e) => e.repeat || keyLog.push([e.code, type.slice(3), e.timeStamp]);
+  addEventListener(type, log, true);
 }
 """
 

@@ -39,6 +39,11 @@ def wait_until(condition, within_s=20):
     return result
 
 
+def child_pid(parent_pid, command):
+    found = subprocess.run(["pgrep", "-P", str(parent_pid), "-f", command], capture_output=True)
+    return int(found.stdout or 0)
+
+
 class Server:
     def __init__(self, home, *arguments, launcher=()):
         self.home = home
@@ -83,10 +88,7 @@ class Server:
         wait_until(self._port_is_free)
 
     def worker_pid(self):
-        found = subprocess.run(
-            ["pgrep", "-P", str(self.process.pid), "-f", "app.serving"], capture_output=True
-        )
-        return int(found.stdout)
+        return child_pid(self.process.pid, "app.serving")
 
     def publish(self, name, game="youturn", ticks=5400, count=1, **settings):
         block = {"game": game, "count": count, "parameters": {"ticks": ticks}}
