@@ -1,0 +1,3 @@
+from simulation.compiled import use_build
+
+use_build()

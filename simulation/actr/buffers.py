@@ -1,5 +1,6 @@
 """Buffers, the slots that rules read, and the two modules that only hold a chunk."""
 
+import math
 from typing import Final
 
 from simulation.actr.production import Value
@@ -25,6 +26,11 @@ class Source:
 
     def read(self) -> Value:
         raise NotImplementedError
+
+    def number(self) -> float:
+        """The value if it is a number. Otherwise NaN, on which every comparison fails."""
+        value = self.read()
+        return value if isinstance(value, float) else math.nan
 
 
 class Slot(Source):

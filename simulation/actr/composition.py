@@ -93,7 +93,7 @@ def _eligible(production: Production) -> bool:
 
 def _use(production: Production, buffer: str) -> Use:
     parts = (production.tests, production.queries, production.writes, production.requests)
-    return Use(*(tuple(c for c in clauses if c.buffer == buffer) for clauses in parts))
+    return Use(*[tuple(c for c in clauses if c.buffer == buffer) for clauses in parts])
 
 
 def _pool(tests: Clauses, bindings: Bindings) -> None:

@@ -1,13 +1,12 @@
 """What is left of a rule's conditions once its variables are tied to slots."""
 
-from typing import Final
+import math
 
 from simulation.actr.buffers import Module, Source
-from simulation.actr.functions import FUNCTIONS, PREDICATES
+from simulation.actr.functions import FUNCTIONS, PREDICATES, calculate, compare
 from simulation.actr.notation import written_term
 from simulation.actr.production import Value
-
-ALL_BITS: Final = -1
+from simulation.actr.scheduler import ALL_BITS
 
 
 class Constant(Source):
@@ -48,10 +47,11 @@ class Computed(Pair):
         self.function = FUNCTIONS[function]
 
     def read(self) -> Value:
-        left, right = self.left.read(), self.right.read()
-        if isinstance(left, float) and isinstance(right, float):
-            return self.function(left, right)
-        return None
+        number = self.number()
+        return None if math.isnan(number) else number
+
+    def number(self) -> float:
+        return calculate(self.function, self.left.number(), self.right.number())
 
 
 class Check(Pair):
@@ -61,6 +61,8 @@ class Check(Pair):
         super().__init__(function, left, right)
         self.cycle = -1
         self.held = False
+        # The check that failed before this one did, in that cycle.
+        self.failed_before: Check | None = None
 
     def holds(self) -> bool:
         raise NotImplementedError
@@ -73,7 +75,11 @@ class Equality(Check):
 
     def holds(self) -> bool:
         left, right = self.left.read(), self.right.read()
-        return (left is right or left == right) == self.wanted
+        if left is right or left is None or right is None:
+            return (left is right) == self.wanted
+        if isinstance(left, str) and isinstance(right, str):
+            return (left == right) == self.wanted
+        return (self.left.number() == self.right.number()) == self.wanted
 
 
 class Predicate(Check):
@@ -84,8 +90,7 @@ class Predicate(Check):
         self.function = PREDICATES[function]
 
     def holds(self) -> bool:
-        left, right = self.left.read(), self.right.read()
-        return isinstance(left, float) and isinstance(right, float) and self.function(left, right)
+        return compare(self.function, self.left.number(), self.right.number())
 
 
 def new_check(comparison: str, left: Source, right: Source) -> Check:

@@ -1,33 +1,40 @@
 """The side-effect-free functions of two numbers that a rule may use.
 
 A slot test other than equality makes a rule uncompilable, so rules compare numbers with these.
+They are called by number, which compiles to far faster code than a table of functions does.
 """
 
-import operator
-from collections.abc import Callable
 from typing import Final
 
+ABOVE: Final = 0
+AT_LEAST: Final = 1
+AT_MOST: Final = 2
+BELOW: Final = 3
+PREDICATES: Final = {"above": ABOVE, "at-least": AT_LEAST, "at-most": AT_MOST, "below": BELOW}
 
-def turn_deg(from_deg: float, to_deg: float) -> float:
-    """The shorter turn. Half a circle is positive from either end, so one way always serves."""
-    return 180 - (from_deg - to_deg + 180) % 360
+PLUS: Final = 0
+MINUS: Final = 1
+TIMES: Final = 2
+TURN: Final = 3
+GAP: Final = 4
+FUNCTIONS: Final = {"plus": PLUS, "minus": MINUS, "times": TIMES, "turn": TURN, "gap": GAP}
 
 
-def gap_deg(from_deg: float, to_deg: float) -> float:
-    return abs(turn_deg(from_deg, to_deg))
+def compare(predicate: int, left: float, right: float) -> bool:
+    if predicate == ABOVE:
+        return left > right
+    if predicate == AT_LEAST:
+        return left >= right
+    return left <= right if predicate == AT_MOST else left < right
 
 
-PREDICATES: Final[dict[str, Callable[[float, float], bool]]] = {
-    "above": operator.gt,
-    "at-least": operator.ge,
-    "at-most": operator.le,
-    "below": operator.lt,
-}
-
-FUNCTIONS: Final[dict[str, Callable[[float, float], float]]] = {
-    "plus": operator.add,
-    "minus": operator.sub,
-    "times": operator.mul,
-    "turn": turn_deg,
-    "gap": gap_deg,
-}
+def calculate(function: int, left: float, right: float) -> float:
+    if function == PLUS:
+        return left + right
+    if function == MINUS:
+        return left - right
+    if function == TIMES:
+        return left * right
+    # The shorter turn, in degrees. Half a circle is positive from either end, so one way serves.
+    turn_deg = 180 - (left - right + 180) % 360
+    return turn_deg if function == TURN else abs(turn_deg)

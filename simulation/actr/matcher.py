@@ -17,20 +17,22 @@ class Node:
 
     def __init__(self) -> None:
         self.instantiations: list[Instantiation] = []
-        self.branches: list[Branch] = []
+        self.first_branch: Branch | None = None
 
     def after(self, check: Check) -> "Branch":
-        for branch in self.branches:
-            if branch.check is check:
-                return branch
-        self.branches.append(Branch(check))
-        return self.branches[-1]
+        branch = self.first_branch
+        while branch is not None and branch.check is not check:
+            branch = branch.sibling
+        if branch is None:
+            branch = self.first_branch = Branch(check, self.first_branch)
+        return branch
 
 
 class Branch(Node):
-    def __init__(self, check: Check) -> None:
+    def __init__(self, check: Check, sibling: "Branch | None") -> None:
         super().__init__()
         self.check = check
+        self.sibling = sibling
 
 
 class Tree(Node):
@@ -55,13 +57,27 @@ class Matcher:
         self._linker = Linker(modules)
         # One table for each fact, and a last one, at NO_FACT, for an empty buffer.
         self._trees: list[dict[Value, Tree]] = [{} for _ in range(len(declarative.facts) + 1)]
+        self._index_bits = self._state.bits | declarative.content.bits
+        self._last_failed: Check | None = None
         self._cycle = 0
         self._matches: list[Instantiation] = []
+
+    def still_blocked(self, changed_bits: int) -> bool:
+        """After a match that found nothing: whether each check that failed then fails now."""
+        if changed_bits & self._index_bits:
+            return False
+        check = self._last_failed
+        while check is not None:
+            if check.bits & changed_bits and check.holds():
+                return False
+            check = check.failed_before
+        return True
 
     def match(self) -> list[Instantiation]:
         self._cycle += 1
         self._matches.clear()
-        self.awaited_bits = self._state.bits | self._declarative.content.bits
+        self._last_failed = None
+        self.awaited_bits = self._index_bits
         self._search(self._tree(self._state.value, self._declarative.retrieved))
         return self._matches
 
@@ -86,12 +102,18 @@ class Matcher:
     def _search(self, node: Node) -> None:
         for instantiation in node.instantiations:
             self._matches.append(instantiation)
-        for branch in node.branches:
-            check = branch.check
-            if check.cycle != self._cycle:
-                check.cycle = self._cycle
-                check.held = check.holds()
-            if check.held:
+        branch = node.first_branch
+        while branch is not None:
+            if branch.check.cycle != self._cycle:
+                self._work_out(branch.check)
+            if branch.check.held:
                 self._search(branch)
-            else:
-                self.awaited_bits |= check.bits
+            branch = branch.sibling
+
+    def _work_out(self, check: Check) -> None:
+        check.cycle = self._cycle
+        check.held = check.holds()
+        if not check.held:
+            self.awaited_bits |= check.bits
+            check.failed_before = self._last_failed
+            self._last_failed = check

@@ -3,13 +3,12 @@
 from typing import Final
 
 from simulation.actr.composition import compose
-from simulation.actr.conditions import ALL_BITS
 from simulation.actr.linking import Instantiation
 from simulation.actr.matcher import Matcher
 from simulation.actr.noise import Noise
 from simulation.actr.production import Production
 from simulation.actr.rule import Rule
-from simulation.actr.scheduler import NEVER_MS, Chooser, Scheduler
+from simulation.actr.scheduler import ALL_BITS, NEVER_MS, Chooser, Scheduler
 from simulation.actr.settings import Settings
 
 # Firings further apart than this are not compiled.
@@ -55,6 +54,10 @@ class Procedural(Chooser):
         self.awaited_bits = self.scheduler.changed_bits = ALL_BITS
 
     def choose(self) -> None:
+        changed_bits = self.scheduler.changed_bits
+        self.scheduler.changed_bits = 0
+        if self._matcher.still_blocked(changed_bits):
+            return
         matches = self._matcher.match()
         if not matches:
             self.awaited_bits = self._matcher.awaited_bits
@@ -117,13 +120,14 @@ class Procedural(Chooser):
         self._previous, self._previous_ms = second, self.scheduler.now_ms
         if first is None or self.scheduler.now_ms - first_ms > COMPILATION_GAP_MS:
             return
-        if second not in first.compiled_with:
+        rule = first.compiled_with.get(second)
+        if rule is None and second not in first.compiled_with:
             production = compose(first.rule.production, second.rule.production, second.fact)
             if production is not None and production not in self._known:
                 first.compiled_with[second] = self._learn(production, first.rule, second.rule)
                 return
-            first.compiled_with[second] = None if production is None else self._known[production]
-        rule = first.compiled_with[second]
+            rule = None if production is None else self._known[production]
+            first.compiled_with[second] = rule
         if rule is not None and rule.learned_in is not None:
             # Equation 1a: each time that a rule is made again, it moves toward its first parent.
             rule.utility += self._alpha * (first.rule.utility - rule.utility)

@@ -1,6 +1,6 @@
 """A production as data: conditions on buffers, and actions, over constants and variables."""
 
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Mapping
 from typing import NamedTuple, TypeGuard
 
 # What a slot holds: a symbol, a number or nothing.
@@ -49,12 +49,14 @@ def is_variable(term: Term) -> TypeGuard[str]:
     return isinstance(term, str) and term.startswith("=")
 
 
-def variables_in(terms: Iterable[Term]) -> Iterator[str]:
+def variables_in(terms: Iterable[Term]) -> list[str]:
+    found = []
     for term in terms:
         if isinstance(term, Call):
-            yield from variables_in((term.left, term.right))
+            found += variables_in((term.left, term.right))
         elif is_variable(term):
-            yield term
+            found.append(term)
+    return found
 
 
 def resolved(term: Term, bindings: Mapping[str, Term]) -> Term:

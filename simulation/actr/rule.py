@@ -31,3 +31,8 @@ class Rule:
             is_state = (buffer, slot, comparison) == ("goal", "state", "=")
             if is_state and isinstance(value, str) and not is_variable(value):
                 self.goal_state = value
+
+    def copy(self) -> "Rule":
+        return Rule(
+            self.name, self.production, self.utility, self.reward, self.forgets, self.learned_in
+        )

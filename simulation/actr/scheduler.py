@@ -5,6 +5,7 @@ from typing import Final, NamedTuple
 NEVER_MS: Final = 1 << 60
 # Slots beyond this many share a bit, which can only cause a needless match.
 CHANGE_BITS: Final = 60
+ALL_BITS: Final = (1 << CHANGE_BITS) - 1
 
 
 class TraceLine(NamedTuple):
@@ -37,6 +38,7 @@ class Chooser(Process):
         self.awaited_bits = 0
 
     def choose(self) -> None:
+        """Take the scheduler's `changed_bits`, and set `due_ms` if anything is to be done."""
         raise NotImplementedError
 
 
@@ -69,7 +71,6 @@ class Scheduler:
                     due_ms = process.due_ms
             now_ms = self.now_ms
             if now_ms < due_ms and now_ms < end_ms and self.changed_bits & chooser.awaited_bits:
-                self.changed_bits = 0
                 chooser.choose()
                 if chooser.due_ms < due_ms:
                     continue

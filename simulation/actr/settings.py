@@ -2,8 +2,19 @@
 
 from dataclasses import dataclass, field
 from enum import StrEnum
+from typing import TypeVar
 
 from simulation.errors import InputError
+
+Choice = TypeVar("Choice", bound=StrEnum)
+
+
+def member(choices: type[Choice], name: str) -> Choice:
+    """A setting may be given by its name, and a wrong name must not pass for the default."""
+    if name not in list(choices):
+        kind = choices.__name__.lower()
+        raise InputError(f"unknown {kind} {name!r}; choose from {', '.join(choices)}")
+    return choices(name)
 
 
 class Decay(StrEnum):
@@ -28,6 +39,7 @@ class Schedule:
     decay_rate: float = 0.5
 
     def __post_init__(self) -> None:
+        object.__setattr__(self, "decay", member(Decay, self.decay))
         if not (self.halving_s > 0 and self.mean_interval_s > 0):
             raise InputError("halving_s and mean_interval_s must be above 0")
         if not 0 < self.decay_rate < 1:
