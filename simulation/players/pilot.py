@@ -1,9 +1,11 @@
 """One simulated person, who plays game after game and keeps what they learn."""
 
+from collections.abc import Sequence
 from typing import Final
 
 from simulation.actr.controller import Control
 from simulation.actr.mind import Mind
+from simulation.actr.rule import Rule
 from simulation.errors import InputError
 from simulation.games.record import Run, Setup
 from simulation.players.cockpit import SCORE, Cockpit
@@ -24,8 +26,15 @@ PLAYABLE: Final = frozenset(instructions(TYPICAL.strategy))
 
 class Pilot:
     def __init__(
-        self, traits: Traits, seed: int, compiling: bool = True, *, variant: Variant = STANDARD
+        self,
+        traits: Traits,
+        seed: int,
+        compiling: bool = True,
+        *,
+        variant: Variant = STANDARD,
+        rules: Sequence[Rule] | None = None,
     ) -> None:
+        """With another pilot's `rules`, it starts out with that one's rules and utilities."""
         self.traits = traits
         self.seed = seed
         self.compiling = compiling
@@ -34,7 +43,12 @@ class Pilot:
         self._instructions = instructions(traits.strategy)
         operators = [fact for told in self._instructions.values() for fact in told.operators]
         settings = settings_for(traits, compiling, variant)
-        self.mind = Mind(settings, innate_rules(), [*COMMON_FACTS, *operators], f"{seed}")
+        own_rules = innate_rules() if rules is None else [rule.copy() for rule in rules]
+        self.mind = Mind(settings, own_rules, [*COMMON_FACTS, *operators], f"{seed}")
+
+    @property
+    def rules(self) -> Sequence[Rule]:
+        return self.mind.procedural.rules
 
     @property
     def game(self) -> str:
@@ -70,8 +84,10 @@ class Pilot:
     def fixed_values(self) -> dict[str, float]:
         """The values in the goal that are not being tuned in the present game."""
         tuned = TUNED_VALUES[self.game] if self.variant.tuning is Tuning.DONE else {}
-        values = {**self._instructions[self.game].thresholds, **tuned, **self.variant.fixed}
-        return {slot: float(value) for slot, value in values.items()}
+        chosen = {**tuned, **self.variant.fixed}
+        told = self._instructions[self.game]
+        held = {c.slot: float(chosen[c.slot]) for c in told.controls if c.slot in chosen}
+        return {**told.thresholds, **held}
 
     def _judged(self, control: Control) -> Control:
         if self.variant.tuning is Tuning.OFF:

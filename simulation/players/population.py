@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from enum import StrEnum
 from typing import Final
 
+from simulation.actr.settings import member
 from simulation.errors import InputError
 
 
@@ -37,6 +38,7 @@ class Traits:
     temperature: float
 
     def __post_init__(self) -> None:
+        object.__setattr__(self, "strategy", member(Strategy, self.strategy))
         if not 0 <= self.alpha <= 1:
             raise InputError(f"alpha must be from 0 to 1, not {self.alpha:g}")
         if not self.temperature > 0:

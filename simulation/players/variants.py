@@ -1,12 +1,28 @@
 """The paper's changes to the standard model (its Figures 16 and 24)."""
 
+import math
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from enum import StrEnum
 from typing import Final
 
-from simulation.actr.settings import MotorTimes, Schedule, Settings
+from simulation.actr.settings import MotorTimes, Schedule, Settings, member
+from simulation.errors import InputError
 from simulation.players.population import Traits
+
+TUNED_VALUES: Final = {
+    "autoturn": {"delay": 13.0, "time-to-outer": 3.0, "distance": 0.5, "thrust-ms": 100.0},
+    "youturn": {
+        "delay": 13.0,
+        "time-to-outer": 3.0,
+        "distance": 0.5,
+        "thrust-ms": 100.0,
+        "aim": 9.0,
+        "thrust-angle": 110.0,
+    },
+    "track": {"aim": 9.0, "speed": 2.5, "press-point": 25.0, "stop-angle": 20.0, "thrust-ms": 90.0},
+}
+CONTROL_NAMES: Final = sorted({name for values in TUNED_VALUES.values() for name in values})
 
 
 class Tuning(StrEnum):
@@ -38,21 +54,18 @@ class Variant:
     # Control values to hold still, by name, whatever the tuning.
     fixed: Mapping[str, float] = field(default_factory=dict)
 
+    def __post_init__(self) -> None:
+        object.__setattr__(self, "tuning", member(Tuning, self.tuning))
+        object.__setattr__(self, "feedback", member(Feedback, self.feedback))
+        for name, value in self.fixed.items():
+            if name not in CONTROL_NAMES:
+                names = ", ".join(CONTROL_NAMES)
+                raise InputError(f"unknown control value {name!r}; choose from {names}")
+            if not math.isfinite(value):
+                raise InputError(f"{name} must be a finite number, not {value}")
+
 
 STANDARD: Final = Variant()
-
-TUNED_VALUES: Final = {
-    "autoturn": {"delay": 13.0, "time-to-outer": 3.0, "distance": 0.5, "thrust-ms": 100.0},
-    "youturn": {
-        "delay": 13.0,
-        "time-to-outer": 3.0,
-        "distance": 0.5,
-        "thrust-ms": 100.0,
-        "aim": 9.0,
-        "thrust-angle": 110.0,
-    },
-    "track": {"aim": 9.0, "speed": 2.5, "press-point": 25.0, "stop-angle": 20.0, "thrust-ms": 90.0},
-}
 
 
 def settings_for(traits: Traits, compiling: bool, variant: Variant) -> Settings:
