@@ -9,6 +9,7 @@ from app.cli.export import export
 from app.cli.play import play
 from app.cli.serve import demo, login_link, serve, worker
 from app.cli.simulate import simulate
+from simulation import compiled
 from simulation.errors import InputError
 
 
@@ -34,7 +35,9 @@ class Commands(click.Group):
     commands=[bots, demo, export, login_link, play, serve, simulate, worker],
     context_settings={"help_option_names": ["-h", "--help"], "show_default": True},
 )
-@click.version_option(package_name="hexlab", prog_name="hexlab")
+@click.version_option(
+    package_name="hexlab", message=f"hexlab %(version)s, simulation {compiled.description()}"
+)
 def main() -> None:
     """Experiments on fast, precise skills, and a model that plays the same games.
 
