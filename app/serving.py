@@ -3,18 +3,16 @@
 It is a program of its own so that gevent can patch each worker before Flask and SQLAlchemy load.
 """
 
-import gc
 import os
-import resource
 import sys
 from typing import Any
 
 from gunicorn.app.base import BaseApplication
 
-MAX_CONNECTIONS = 4000
+from app.capacity import MAX_CONNECTIONS, prepare_for_many_connections
 
 
-def _watch_for_shutdown(worker: Any) -> None:
+def _prepare_worker(worker: Any) -> None:
     import gevent
 
     def watch() -> None:
@@ -23,8 +21,7 @@ def _watch_for_shutdown(worker: Any) -> None:
         _save_games(worker)
 
     gevent.spawn(watch)
-    # What has been loaded stays for good, and a full collection of it would stall the loop.
-    gc.freeze()
+    prepare_for_many_connections()
 
 
 def _save_games(worker: Any) -> None:
@@ -41,7 +38,7 @@ class Server(BaseApplication):  # type: ignore[misc]
             "worker_connections": MAX_CONNECTIONS,
             "loglevel": "warning",
             "control_socket_disable": True,
-            "post_worker_init": _watch_for_shutdown,
+            "post_worker_init": _prepare_worker,
             "worker_int": _save_games,
         }
         super().__init__()
@@ -56,19 +53,8 @@ class Server(BaseApplication):  # type: ignore[misc]
         return create_app()
 
 
-def allow_many_connections() -> None:
-    """Each connection is an open file, and macOS allows only 256 until asked."""
-    allowed, most = resource.getrlimit(resource.RLIMIT_NOFILE)
-    wanted = 2 * MAX_CONNECTIONS
-    if 0 < allowed < wanted:
-        resource.setrlimit(
-            resource.RLIMIT_NOFILE, (min(wanted, most) if most > 0 else wanted, most)
-        )
-
-
 def become_server(descriptor: int, workers: int) -> None:
     """Replace this process with the server, so that signals sent to it reach gunicorn."""
-    allow_many_connections()
     os.set_inheritable(descriptor, True)
     sys.stdout.flush()
     # -P: a file named app.py in the current folder must not stand in for this package.

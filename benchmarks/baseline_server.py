@@ -11,6 +11,7 @@ from typing import Any
 from flask import Flask, request
 from flask_socketio import SocketIO
 
+from app.capacity import prepare_for_many_connections
 from simulation.games.contract import TICKS_PER_S, Input
 from simulation.games.record import new_setup
 from simulation.games.scene import Audience
@@ -82,3 +83,4 @@ socketio.on_event("open", open_game)
 socketio.on_event("resume", resume)
 socketio.on_event("keys", keys)
 socketio.on_event("disconnect", lambda _reason: arrived.pop(_sid(), None))
+prepare_for_many_connections()

@@ -16,9 +16,9 @@ from typing import Any
 import click
 
 from app.bots.link import Network
+from app.capacity import prepare_for_many_connections
 from app.cli import options
 from app.keyfile import read_key_file
-from app.serving import allow_many_connections
 from simulation.games.contract import TICKS_PER_S
 from tests.support.client import bots_playing
 from tests.support.faults import assert_nothing_lost
@@ -113,7 +113,7 @@ def main(
     delay_ms: int,
     baseline_players: tuple[int, ...],
 ) -> None:
-    allow_many_connections()
+    prepare_for_many_connections()
     os.sched_setaffinity(0, {1})
     scripts = [read_key_file(path, KEYS) for path in key_files]
     plan = {"scripts": scripts, "network": Network(delay_ms)}

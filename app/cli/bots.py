@@ -38,8 +38,8 @@ def bots(
 
     from app.bots.link import Network
     from app.bots.swarm import Plan, Swarm
+    from app.capacity import prepare_for_many_connections
     from app.keyfile import read_key_file
-    from app.serving import allow_many_connections
     from simulation.games.catalogue import ALL_RULES
 
     if not re.fullmatch(r"https?://([\w.-]+|\[[\da-f:]+\])(:\d{1,5})?/?", url, re.ASCII):
@@ -47,6 +47,6 @@ def bots(
     controls = list(dict.fromkeys(c.name for rules in ALL_RULES for c in rules.controls))
     scripts = [read_key_file(path, controls) for path in keys]
     network = Network(delay_ms, jitter_ms)
-    allow_many_connections()
+    prepare_for_many_connections()
     plan = Plan(url.rstrip("/"), study, players, scripts, network, seconds, games)
     options.show(asyncio.run(Swarm(plan).run()), as_json)
