@@ -1,13 +1,15 @@
 """Keeps slow work in the web process from holding up the 30 Hz loop."""
 
 from collections.abc import Callable, Iterable, Iterator
-from typing import TypeVar
+from typing import Concatenate, ParamSpec, TypeVar
 
 import gevent
+from gevent.lock import Semaphore
 from sqlalchemy.orm import Session, sessionmaker
 
 from app.store.database import Database
 
+P = ParamSpec("P")
 T = TypeVar("T")
 
 STEPS_BETWEEN_RESTS = 100
@@ -15,6 +17,25 @@ STEPS_BETWEEN_RESTS = 100
 
 class PooledDatabase(Database):
     """Runs each transaction on one of gevent's real threads, where waiting blocks nobody."""
+
+    def __init__(self, url: str) -> None:
+        super().__init__(url)
+        self._queue = Semaphore()
+        self._writer_lock = Semaphore()
+
+    def write(
+        self, query: Callable[Concatenate[Session, P], T], *args: P.args, **kwargs: P.kwargs
+    ) -> T:
+        # Writers queue here, since SQLite's own lock takes no turns and could starve the saves.
+        with self._queue:
+            return self.write_first(query, *args, **kwargs)
+
+    def write_first(
+        self, query: Callable[Concatenate[Session, P], T], *args: P.args, **kwargs: P.kwargs
+    ) -> T:
+        """Write ahead of the queue, as soon as the write in progress has ended."""
+        with self._writer_lock:
+            return super().write(query, *args, **kwargs)
 
     def _transact(self, sessions: sessionmaker[Session], work: Callable[[Session], T]) -> T:
         transact = super()._transact

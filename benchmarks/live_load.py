@@ -9,6 +9,7 @@ import subprocess
 import sys
 import tempfile
 import time
+from collections import Counter
 from datetime import datetime
 from pathlib import Path
 from typing import Any
@@ -65,10 +66,12 @@ def hexlab_figures(players: int, seconds: int, games: int, **plan: Any) -> dict[
         server.publish("load", ticks=seconds * TICKS_PER_S, count=games)
         swarm = load(server.worker_pid(), server.url, players, seconds, games, **plan)
         assert_nothing_lost(server, swarm)
-        played = server.export("load", "--include-tests")["games"]
+        export = server.export("load", "--include-tests")
+    played = export["games"]
     return {
         **swarm.figures,
         "server_overruns_per_game": sum(int(g["server_overruns"]) for g in played) / len(played),
+        "pause_causes": dict(Counter(pause["cause"] for pause in export["pauses"])),
         **durations(played),
     }
 

@@ -36,7 +36,7 @@ class Bot:
         self._tally = tally
         self._last_tick: int = page["stage"]["last_tick"]
         self._leave_tick = math.ceil(seconds * TICKS_PER_S) if seconds else math.inf
-        self._leftover: Leftover | None = None
+        self.leftover: Leftover | None = None
         self._progress_s = time.monotonic()
 
     async def play(self, url: str, network: Network) -> None:
@@ -50,12 +50,12 @@ class Bot:
 
     async def _visit(self, link: Link) -> None:
         while link.fault is None:
-            game = await link.ask("open", self._leftover)
+            game = await link.ask("open", self.leftover)
             if game["status"] == "finished":
                 self.measures, self.saved_tick = game["measures"], self._last_tick
                 return
             if game["status"] == "ready":
-                self._leftover, self.saved_tick = None, game["tick"]
+                self.leftover, self.saved_tick = None, game["tick"]
                 if self.saved_tick >= self._leave_tick:
                     return
                 if await self._resume(link):
@@ -85,7 +85,7 @@ class Bot:
             self._tally.pauses += 1
         self.sent += stretch.edges
         unsaved = [edge for edge in stretch.edges if edge[0] > stretch.saved_tick]
-        self._leftover = Leftover(start["resume_number"], stretch.tick, unsaved, cause)
+        self.leftover = Leftover(start["resume_number"], stretch.tick, unsaved, cause)
         self._progress_s = time.monotonic()
         return True
 

@@ -3,10 +3,12 @@
 import asyncio
 import random
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import dataclass
+from typing import Any
 
 from app.bots import visitor
-from app.bots.bot import Bot
+from app.bots.bot import GIVE_UP_AFTER_S, RETRY_S, Bot
 from app.bots.link import Network
 from app.bots.tally import Tally
 from simulation.games.contract import Input
@@ -50,7 +52,7 @@ class Swarm:
         await asyncio.sleep(index * ARRIVAL_GAP_S)
         link = await asyncio.to_thread(visitor.enrol, plan.url, plan.study)
         for _ in range(plan.games):
-            page = await asyncio.to_thread(visitor.next_game, link)
+            page = await _next_game(link)
             if plan.scripts:
                 script = plan.scripts[index % len(plan.scripts)]
             else:
@@ -60,6 +62,15 @@ class Swarm:
             await bot.play(plan.url, plan.network)
             if bot.measures is None:
                 return
+
+
+async def _next_game(link: str) -> dict[str, Any]:
+    """Waits for a server that is restarting."""
+    for _ in range(int(GIVE_UP_AFTER_S / RETRY_S)):
+        with suppress(ConnectionError):
+            return await asyncio.to_thread(visitor.next_game, link)
+        await asyncio.sleep(RETRY_S)
+    return await asyncio.to_thread(visitor.next_game, link)
 
 
 def random_taps(controls: Sequence[str], last_tick: int) -> list[Input]:

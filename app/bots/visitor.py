@@ -1,5 +1,6 @@
 """Takes a bot through a study's pages."""
 
+import http.client
 import json
 import re
 import urllib.error
@@ -47,4 +48,6 @@ def _fetch(url: str, body: bytes) -> tuple[str, str]:
         error.close()
         raise InputError(f"{url} answered {error.code} {error.reason}") from None
     except urllib.error.URLError as error:
-        raise InputError(f"cannot reach {url}: {error.reason}") from None
+        raise ConnectionError(f"cannot reach {url}: {error.reason}") from None
+    except http.client.HTTPException as error:
+        raise ConnectionError(f"{url} gave a broken answer: {error!r}") from None

@@ -8,7 +8,7 @@ import time
 
 import gevent
 
-from app.cooperation import politely
+from app.cooperation import PooledDatabase, politely
 from app.live.loop import beat_after, run_loop
 from app.live.messages import Leftover
 from app.live.saver import Saver
@@ -18,7 +18,6 @@ from app.live.timeline import Timeline, releases
 from app.live.wire import Wire
 from app.play_log import Cause
 from app.store import progress
-from app.store.database import Database
 from app.store.progress import SavedGame
 from app.store.tables import GameStatus
 from simulation.games.contract import TICKS_PER_S
@@ -36,7 +35,7 @@ RESTARTING: Answer = {"status": "restarting"}
 
 
 class Host:
-    def __init__(self, database: Database) -> None:
+    def __init__(self, database: PooledDatabase) -> None:
         self._database = database
         self.seats: dict[str, Seat] = {}
         self.closing = False

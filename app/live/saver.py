@@ -8,10 +8,10 @@ from typing import NamedTuple
 from gevent.event import Event
 from sqlalchemy.orm import Session
 
+from app.cooperation import PooledDatabase
 from app.live.seat import Seat
 from app.play_log import Cause
 from app.store import progress
-from app.store.database import Database
 from app.store.progress import Save
 from simulation.games.record import Outcome
 
@@ -35,7 +35,7 @@ class Saver:
     """The only writer for a seated game, so its saves cannot overtake one another."""
 
     def __init__(
-        self, database: Database, seats: dict[str, Seat], stop: Callable[[Seat, Cause], None]
+        self, database: PooledDatabase, seats: dict[str, Seat], stop: Callable[[Seat, Cause], None]
     ) -> None:
         self._database = database
         self._seats = seats
@@ -64,7 +64,7 @@ class Saver:
         saves = [seat.stretch.take_save() for seat in playing]
         try:
             endings = [_ending(seat) for seat in stopped]
-            stored, failure = self._database.write(_write, saves, endings), Cause.NETWORK
+            stored, failure = self._database.write_first(_write, saves, endings), Cause.NETWORK
         except Exception as error:
             # Whatever went wrong, browsers still hold all that is unsaved, and will hand it in.
             log.error("could not save %d games: %s", len(saves) + len(stopped), error)

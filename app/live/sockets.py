@@ -2,11 +2,13 @@
 
 import logging
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import partial
 from typing import Any
 
+import orjson
 from flask import Flask
 from flask_socketio import ConnectionRefusedError, SocketIO
 from sqlalchemy.exc import SQLAlchemyError
@@ -77,9 +79,7 @@ class Sockets:
                 wire.close()
 
     def _guard(self, dispatch: Callable[[str, str], None], eio_sid: str, packet: str) -> None:
-        """A client that sends nonsense is told why and cut off, alone."""
-        wire = self._server.environ[eio_sid][ENVIRON_KEY]
-        try:
+        with _refusing(self._server.environ[eio_sid][ENVIRON_KEY]):
             # Checked here, or Socket.IO would let a client send "connect" and "disconnect".
             if packet.startswith("2"):
                 named = _EVENT_NAME.match(packet)
@@ -88,11 +88,6 @@ class Sockets:
                 if named[1] not in self._events:
                     raise InputError(f"unknown message {named[1][:40]!r}")
             dispatch(eio_sid, packet)
-        except InputError as error:
-            wire.refuse(str(error))
-        except (ValueError, TypeError, LookupError, RecursionError) as error:
-            log.warning("refused a message: %s", type(error).__name__)
-            wire.refuse(_NOT_AN_EVENT)
 
     def _connect(self, sid: str, environ: dict[str, Any], auth: object = None) -> None:
         wire = environ[ENVIRON_KEY]
@@ -109,6 +104,15 @@ class Sockets:
             wire.close()
             raise ConnectionRefusedError("the database is not answering") from None
         self._clients[sid] = Client(wire, credentials.game_id)
+        wire.shortcut = partial(self._take_keys, sid, wire)
+
+    def _take_keys(self, sid: str, wire: Wire, packet: str) -> bool:
+        """Keys are nearly all the traffic, and Socket.IO's routing costs more than they do."""
+        if not packet.startswith('42["keys",'):
+            return False
+        with _refusing(wire):
+            self._keys(sid, *orjson.loads(packet[2:])[1:])
+        return True
 
     def _disconnect(self, sid: str, _reason: str) -> None:
         client = self._clients.pop(sid, None)
@@ -133,6 +137,18 @@ class Sockets:
     def _seat(self, client: Client) -> Seat | None:
         seat = self._host.seats.get(client.game_id or "")
         return seat if seat and seat.wire is client.wire and seat.cause is None else None
+
+
+@contextmanager
+def _refusing(wire: Wire) -> Iterator[None]:
+    """A client that sends nonsense is told why and cut off, alone."""
+    try:
+        yield
+    except InputError as error:
+        wire.refuse(str(error))
+    except (ValueError, TypeError, LookupError, RecursionError) as error:
+        log.warning("refused a message: %s", type(error).__name__)
+        wire.refuse(_NOT_AN_EVENT)
 
 
 def _answer(client: Client, work: Callable[[], Answer]) -> Answer:

@@ -13,7 +13,7 @@ from typing import Any
 
 import orjson
 from websockets.datastructures import Headers
-from websockets.frames import Frame, Opcode
+from websockets.frames import DATA_OPCODES, Frame, Opcode
 from websockets.http11 import Request
 from websockets.protocol import Protocol, Side, State
 from websockets.server import ServerProtocol
@@ -41,6 +41,8 @@ class Wire:
         self._frames: deque[Frame] = deque()
         self._allowance = float(ALLOWANCE_BURST)
         self._charged_at = time.monotonic()
+        # Offered each packet first; returns True if it has dealt with it.
+        self.shortcut: Callable[[str], bool] = lambda packet: False
         self.open = True
         # Whether we cut the client off for something that it did.
         self.at_fault = False
@@ -72,15 +74,11 @@ class Wire:
 
     def wait(self) -> str | None:
         """The next packet, or None once the connection has ended."""
-        message = b""
-        while frame := self._next_frame():
-            if frame.opcode in (Opcode.TEXT, Opcode.BINARY, Opcode.CONT):
-                message += frame.data
-                if frame.fin:
-                    packet = message.decode(errors="replace")
-                    if packet.startswith(_PACKET_PREFIXES) or packet in _BARE_PACKETS:
-                        return packet
-                    self.refuse("malformed message: not a Socket.IO text packet")
+        while (packet := self._next_message()) is not None:
+            if not (packet.startswith(_PACKET_PREFIXES) or packet in _BARE_PACKETS):
+                self.refuse("malformed message: not a Socket.IO text packet")
+            elif not self.shortcut(packet):
+                return packet
         return None
 
     def charge(self, cost: float) -> None:
@@ -100,6 +98,15 @@ class Wire:
     def close(self) -> None:
         self._write(Frame(Opcode.CLOSE, b"").serialize(mask=False))
         self._shut()
+
+    def _next_message(self) -> str | None:
+        message = b""
+        while frame := self._next_frame():
+            if frame.opcode in DATA_OPCODES:
+                message += frame.data
+                if frame.fin:
+                    return message.decode(errors="replace")
+        return None
 
     def _next_frame(self) -> Frame | None:
         # Nothing is read until the last message has been handled, so a flood waits in TCP.
