@@ -2,13 +2,15 @@
 
 import csv
 import hashlib
+import io
 import json
 import tempfile
 from collections.abc import Iterable, Mapping, Sequence
 from contextlib import ExitStack
 from importlib.metadata import version
+from itertools import chain
 from pathlib import Path
-from typing import TextIO
+from typing import NamedTuple
 
 from app.export.columns import TABLES
 from app.export.entries import GameEntry, PlayerEntry
@@ -18,18 +20,24 @@ from simulation.games.contract import Column
 
 FORMAT_VERSION = 1
 MANIFEST = "manifest.json"
-HEADERS = {
-    **{name: [column.name for column in columns] for name, columns in TABLES.items()},
-    "codebook": ["file", "column", *Column._fields[1:]],
-}
+CODEBOOK = ["file", "column", *Column._fields[1:]]
+
+Layout = Mapping[str, Sequence[Column]]
+
+
+class Rows(NamedTuple):
+    """A part of a table, as CSV text. Workers make these, which leaves little to do in series."""
+
+    text: str
+    row_count: int
 
 
 class Table:
-    def __init__(self, file: TextIO, header: Sequence[str]) -> None:
-        self._writer = csv.writer(file, lineterminator="\n")
-        self._writer.writerow(header)
-        self._header = header
-        self.row_count = 0
+    def __init__(self, columns: Sequence[Column]) -> None:
+        self._text = io.StringIO()
+        self._writer = csv.writer(self._text, lineterminator="\n")
+        self._header = [column.name for column in columns]
+        self._row_count = 0
 
     def add(self, cells: Mapping[str, object]) -> None:
         """One row, by column name. It may hold text from users."""
@@ -40,18 +48,28 @@ class Table:
     def extend(self, rows: Sequence[Sequence[object]]) -> None:
         """Many rows in column order, of numbers and Hexlab's own names only."""
         self._writer.writerows(rows)
-        self.row_count += len(rows)
+        self._row_count += len(rows)
+
+    def rows(self) -> Rows:
+        return Rows(self._text.getvalue(), self._row_count)
 
 
 def write_export(
     folder: Path, players: Iterable[PlayerEntry], source: Mapping[str, object]
 ) -> dict[str, int]:
     """Returns each file's row count. An earlier export is replaced only by a complete one."""
-    _check_safe_to_replace(folder)
+    return write_parts(folder, TABLES, map(rows_of, players), source)
+
+
+def write_parts(
+    folder: Path, layout: Layout, parts: Iterable[Mapping[str, Rows]], source: Mapping[str, object]
+) -> dict[str, int]:
+    """The same for any tables, from rows that are text already."""
+    check_safe_to_replace(folder, layout)
     folder.mkdir(parents=True, exist_ok=True)
     with tempfile.TemporaryDirectory(dir=folder, prefix=".unfinished-") as name:
         draft = Path(name)
-        counts = _write_tables(draft, players)
+        counts = _write_tables(draft, layout, parts)
         manifest = {
             "hexlab_version": version("hexlab"),
             "format_version": FORMAT_VERSION,
@@ -64,12 +82,12 @@ def write_export(
     return counts
 
 
-def _check_safe_to_replace(folder: Path) -> None:
+def check_safe_to_replace(folder: Path, layout: Layout) -> None:
     """Only files that are just as an earlier export left them may be written over."""
     manifest = folder / MANIFEST
     listed = manifest.read_text(errors="replace") if manifest.is_file() else ""
-    present = [path for name in HEADERS if (path := folder / f"{name}.csv").exists()]
-    foreign = [path for path in present if _sha256(path) not in listed]
+    paths = [folder / f"{name}.csv" for name in (*layout, "codebook")]
+    foreign = [path for path in paths if path.exists() and _sha256(path) not in listed]
     if manifest.exists() and '"hexlab_version"' not in listed:
         foreign.append(manifest)
     if foreign:
@@ -77,22 +95,35 @@ def _check_safe_to_replace(folder: Path) -> None:
             f"{foreign[0]} was edited or is not from an export, and would be overwritten;"
             " choose another folder"
         )
+    for path in folder.glob("*.csv"):
+        # It would be left among tables that it does not belong with.
+        if path not in paths and f'"{path.name}": {{' in listed:
+            raise InputError(f"{path} is from another kind of export; choose another folder")
 
 
-def _write_tables(folder: Path, players: Iterable[PlayerEntry]) -> dict[str, int]:
+def _write_tables(
+    folder: Path, layout: Layout, parts: Iterable[Mapping[str, Rows]]
+) -> dict[str, int]:
+    headers = {name: [column.name for column in columns] for name, columns in layout.items()}
+    headers["codebook"] = CODEBOOK
+    codebook = Table(())
+    codebook.extend([(f"{name}.csv", *c) for name, columns in layout.items() for c in columns])
+    counts = dict.fromkeys(headers, 0)
     with ExitStack() as stack:
-        tables = {}
-        for name, header in HEADERS.items():
-            file = (folder / f"{name}.csv").open("w", encoding="utf-8", newline="")
-            tables[name] = Table(stack.enter_context(file), header)
-        for player in players:
-            _write_player(tables, player)
-        codebook = [(f"{name}.csv", *c) for name, columns in TABLES.items() for c in columns]
-        tables["codebook"].extend(codebook)
-    return {f"{name}.csv": table.row_count for name, table in tables.items()}
+        files = {}
+        for name, header in headers.items():
+            path = folder / f"{name}.csv"
+            files[name] = stack.enter_context(path.open("w", encoding="utf-8", newline=""))
+            files[name].write(",".join(header) + "\n")
+        for part in chain(parts, [{"codebook": codebook.rows()}]):
+            for name, rows in part.items():
+                files[name].write(rows.text)
+                counts[name] += rows.row_count
+    return {f"{name}.csv": count for name, count in counts.items()}
 
 
-def _write_player(tables: Mapping[str, Table], player: PlayerEntry) -> None:
+def rows_of(player: PlayerEntry) -> dict[str, Rows]:
+    tables = {name: Table(columns) for name, columns in TABLES.items()}
     who = {"player_id": player.player_id, "player_kind": player.kind}
     points = []
     for game in player.games:
@@ -110,6 +141,7 @@ def _write_player(tables: Mapping[str, Table], player: PlayerEntry) -> None:
             points.append(game.outcome.measures["points"] or 0)
     totals = {"games_finished": len(points), "total_points": sum(points)}
     tables["participants"].add({**who, **totals, **player.details})
+    return {name: table.rows() for name, table in tables.items()}
 
 
 def _game_cells(game: GameEntry) -> dict[str, object]:
