@@ -1,6 +1,7 @@
 import pytest
 
-from app.keyfile import MAX_BYTES, read_key_file
+from app.keyfile import read_key_file
+from app.spreadsheet import MAX_BYTES
 from simulation.errors import InputError
 from simulation.games.contract import Input
 from tests.support.strategies import KEYS
