@@ -31,11 +31,17 @@ class Mind:
         self.temporal = Temporal(scheduler, noise, settings.clock_noise)
         self.perception = Perception(scheduler)
         self.controller = Controller(scheduler, noise, settings, self.goal)
-        timed: list[Module] = [self.goal, self.imaginal, self.declarative, self.motor]
-        self._modules = [*timed, self.temporal, self.perception]
+        self._modules: list[Module] = [
+            self.goal,
+            self.imaginal,
+            self.declarative,
+            self.motor,
+            self.temporal,
+            self.perception,
+        ]
         matcher = Matcher({module.name: module for module in self._modules}, self.declarative)
         self.procedural = Procedural(scheduler, noise, settings, matcher)
-        scheduler.processes = [*timed, self.temporal, self.controller, self.procedural]
+        scheduler.enrol([*self._modules, self.controller, self.procedural])
         for rule in rules:
             self.procedural.add(rule)
 

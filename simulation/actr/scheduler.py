@@ -23,6 +23,8 @@ class Process:
     def __init__(self, scheduler: "Scheduler") -> None:
         self.scheduler = scheduler
         self.due_ms = NEVER_MS
+        # The scheduler walks a chain, which compiles to much faster code than a list does.
+        self.next_process: Process | None = None
 
     def act(self) -> None:
         """Carry out the event that is due now, and set `due_ms` to the next."""
@@ -45,13 +47,18 @@ class Chooser(Process):
 class Scheduler:
     def __init__(self) -> None:
         self.now_ms = 0
-        # Of simultaneous events, those of an earlier process come first.
-        self.processes: list[Process] = []
+        self._first_process: Process | None = None
         # One bit for each slot that has changed since the last match.
         self.changed_bits = 0
         self.tracing = False
         self.trace: list[TraceLine] = []
         self._slots = 0
+
+    def enrol(self, processes: list[Process]) -> None:
+        """Of simultaneous events, those of a process earlier in the list come first."""
+        for process in reversed(processes):
+            process.next_process = self._first_process
+            self._first_process = process
 
     def new_bit(self) -> int:
         self._slots += 1
@@ -65,10 +72,12 @@ class Scheduler:
         while True:
             first: Process = chooser
             due_ms = NEVER_MS
-            for process in self.processes:
+            process = self._first_process
+            while process is not None:
                 if process.due_ms < due_ms:
                     first = process
                     due_ms = process.due_ms
+                process = process.next_process
             now_ms = self.now_ms
             if now_ms < due_ms and now_ms < end_ms and self.changed_bits & chooser.awaited_bits:
                 chooser.choose()

@@ -6,11 +6,13 @@ from typing import Final
 from simulation.games.scene import Point
 
 RADIANS_PER_DEG: Final = math.pi / 180
+# mypyc has no atan2 of its own, and would look this one up twice a tick.
+_atan2: Final = math.atan2
 
 
 def bearing_deg(dx: float, dy: float) -> float:
     """The direction of a vector, from 0 up to 360."""
-    degrees = math.atan2(dy, dx) * 180 / math.pi
+    degrees = _atan2(dy, dx) * 180 / math.pi
     return degrees + 360 if degrees < 0 else degrees
 
 

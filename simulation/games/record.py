@@ -54,13 +54,15 @@ class Run:
         game, meter = setup.rules.start(setup.parameters, setup.seed)
         self.game = game
         self._meter = meter
+        # Looked up once: mypyc finds a protocol's method by name on every call.
+        self._step, self._observe = game.step, meter.observe
         self.inputs: list[Input] = []
         self.events: list[Event] = []
 
     def step(self, inputs: Sequence[Input] = ()) -> Sequence[Event]:
         """Run the next tick. Each input must carry that tick's number."""
-        events = self.game.step(inputs)
-        self._meter.observe(inputs, events)
+        events = self._step(inputs)
+        self._observe(inputs, events)
         if inputs:
             self.inputs.extend(inputs)
         if events:
