@@ -85,8 +85,9 @@ def _firings(rules: list[Rule]) -> int:
 
 
 def _shoots(rule: Rule) -> bool:
-    """A shot is the one action that both moves a finger and restarts the clock."""
-    return {"manual", "temporal"} <= {request.buffer for request in rule.production.requests}
+    """Only a shot both moves a finger and restarts the clock. A second shot is no decision."""
+    requested = {request.buffer for request in rule.production.requests}
+    return {"manual", "temporal"} <= requested and rule.goal_state != "second-shot"
 
 
 def _starts_a_pass(rule: Rule) -> bool:

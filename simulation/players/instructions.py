@@ -34,7 +34,7 @@ TRACK_THRESHOLDS: Final = {"wall-shortfall": 25.0}
 # Space Fortress's ranges are the paper's, except for aim, which it leaves out. Space Track's
 # are from the authors' model file.
 DELAY: Final = Control("delay", 9, 18, "hit", "reset")
-AIM: Final = Control("aim", 3, 20, "hit", "miss")
+AIM: Final = Control("aim", 1, 20, "hit", "miss")
 TIME_TO_OUTER: Final = Control("time-to-outer", 1, 5, "kill", "death")
 DISTANCE: Final = Control("distance", 0.1, 0.9, "kill", "death")
 THRUST_MS: Final = Control("thrust-ms", 67, 167, "kill", "death")
@@ -66,22 +66,25 @@ def _step(name: str, action: str, argument: Value = None, then: str | None = Non
     return fact(**{slot: value for slot, value in slots.items() if value is not None})
 
 
-# Knowledge that the games have in common, so that rules compiled from it transfer.
+# Facts that more than one game uses. Rules compiled from them carry over between those games.
 COMMON_FACTS: Final = (
     fact(function="turn-left", finger="left-ring"),
     fact(function="turn-right", finger="left-index"),
     fact(function="thrust", finger="left-middle"),
+    _step("orient", "turn", then="thrust"),
     _step("thrust", "tap-thrust"),
     _step("hold-fire", "look-again"),
-    _step("aim", "turn-to", "fortress-bearing", "delay"),
-    _step("aim-and-hold-fire", "turn-to", "fortress-bearing", "hold-fire"),
-    _step("delay", "wait", then="vulnerable?"),
+    _step("aim", "face", "fortress-bearing", "delay-aimed"),
+    _step("aim-and-hold-fire", "face", "fortress-bearing", "hold-fire"),
+    # The argument is where to go on after having had to wait, by when an aim has gone stale.
+    _step("delay", "wait", "vulnerable?", "vulnerable?"),
+    _step("delay-aimed", "wait", "aim", "vulnerable?"),
     _test("vulnerable?", "vulnerability", "double-shot", "single-shot"),
     _step("single-shot", "shoot", FIRING_FINGER),
     _step("double-shot", "shoot-twice", FIRING_FINGER),
     _test("too-fast?", "speed", "widen-angle", "narrow-angle"),
-    _step("widen-angle", "turn-from-course", THRUST_ANGLE_STEP_DEG, "thrust"),
-    _step("narrow-angle", "turn-from-course", -THRUST_ANGLE_STEP_DEG, "thrust"),
+    _step("widen-angle", "adjust-thrust-angle", THRUST_ANGLE_STEP_DEG, "orient"),
+    _step("narrow-angle", "adjust-thrust-angle", -THRUST_ANGLE_STEP_DEG, "orient"),
 )
 
 
@@ -109,11 +112,13 @@ def _fortress(game: str, strategy: Strategy, turns: bool) -> Instructions:
 TRACK: Final = Instructions(
     (
         _test("track", "wall-shortfall", "correct-course", "fast-enough?"),
-        _step("correct-course", "turn-to", "correction", "thrust"),
+        _step("correct-course", "work-out", "correction", "orient"),
         _test("fast-enough?", "speed", "prepare-hard-turn", "speed-up"),
-        _step("speed-up", "turn-to", "track-direction", "thrust"),
-        _step("prepare-hard-turn", "turn-to", "next-correction", "hard-turn"),
-        _step("hard-turn", "hold-thrust", "press-point"),
+        _step("speed-up", "work-out", "track-direction", "orient"),
+        _step("prepare-hard-turn", "work-out", "next-correction", "orient-for-hard-turn"),
+        _step("orient-for-hard-turn", "turn", then="hard-turn"),
+        _step("hard-turn", "hold-thrust", "press-point", "end-hard-turn"),
+        _step("end-hard-turn", "release-thrust", "track-direction"),
     ),
     TRACK_THRESHOLDS,
     TRACK_CONTROLS,

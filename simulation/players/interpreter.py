@@ -93,23 +93,44 @@ def _turning_rules(side: str, error: str) -> tuple[Innate, ...]:
 
 TURNS: Final = (
     Innate(
-        "begin-turn",
+        "work-out-direction",
         """
         =goal> state step
-        =retrieval> action turn-to  argument =direction  next =next
+        =retrieval> action work-out  argument =direction  next =next
         =game> =direction =target
         ==>
-        =goal> state turning  target =target  next =next
+        =goal> target =target
+        +retrieval> operator =next
         """,
     ),
     Innate(
-        "begin-turn-to-thrust-angle",
+        "work-out-thrust-angle",
         """
         =goal> state step  thrust-angle =angle
-        =retrieval> action turn-from-course  argument =change  next =next
+        =retrieval> action adjust-thrust-angle  argument =change  next =next
         =game> course =course  fortress-side =side
         ==>
-        =goal> state turning  next =next  target (plus =course (times =side (plus =angle =change)))
+        =goal> target (plus =course (times =side (plus =angle =change)))
+        +retrieval> operator =next
+        """,
+    ),
+    Innate(
+        "begin-turn",
+        """
+        =goal> state step
+        =retrieval> action turn  next =next
+        ==>
+        =goal> state turning  next =next
+        """,
+    ),
+    Innate(
+        "begin-turn-to-face",
+        """
+        =goal> state step
+        =retrieval> action face  argument =direction  next =next
+        =game> =direction =target
+        ==>
+        =goal> state turning  target =target  next =next
         """,
     ),
     # With no motor query, this can fire in the middle of a tap.
@@ -158,7 +179,6 @@ TURNS: Final = (
         +manual> command release  finger =finger
         +retrieval> operator =next
         """,
-        reward=REWARD,
     ),
 )
 
@@ -187,30 +207,32 @@ THRUSTS: Final = (
         "reach-press-point",
         """
         =goal> state step  =dimension =threshold
-        =retrieval> action hold-thrust  argument =dimension
+        =retrieval> action hold-thrust  argument =dimension  next =next
         =game> =dimension =value
         !eval! (above =value =threshold)
         ==>
-        =goal> state hold-thrust
+        =goal> state hold-thrust  next =next
         +retrieval> function thrust
         """,
     ),
     Innate(
         "hold-thrust-key",
         """
-        =goal> state hold-thrust
+        =goal> state hold-thrust  next =next
         =retrieval> finger =finger
         ==>
-        =goal> state holding-thrust  finger =finger
+        =goal> state step  finger =finger  next nil
         +manual> command hold  finger =finger
         +game> attend next
+        +retrieval> operator =next
         """,
     ),
     Innate(
         "release-thrust-key",
         """
-        =goal> state holding-thrust  finger =finger  stop-angle =stop
-        =game> course =course  track-direction =direction
+        =goal> state step  finger =finger  stop-angle =stop
+        =retrieval> action release-thrust  argument =wanted
+        =game> course =course  =wanted =direction
         ?manual> preparation free
         !eval! (below (gap =course =direction) =stop)
         ==>
@@ -237,21 +259,23 @@ SHOTS: Final = (
         "begin-waiting",
         """
         =goal> state step  delay =delay
-        =retrieval> action wait
+        =retrieval> action wait  argument =afterwards
         =temporal> ticks =ticks
         !eval! (below =ticks =delay)
         ==>
-        =goal> state waiting
+        =goal> state waiting  next =afterwards
         """,
     ),
     Innate(
-        "start-pass-after-waiting",
+        "end-waiting",
         """
-        =goal> state waiting  delay =delay
+        =goal> state waiting  delay =delay  next =next
         =temporal> ticks =ticks
         !eval! (at-least =ticks =delay)
-        """
-        + START_PASS,
+        ==>
+        =goal> state step  next nil
+        +retrieval> operator =next
+        """,
     ),
     Innate(
         "shoot",
@@ -285,6 +309,7 @@ SHOTS: Final = (
         ==>
         =goal> state start
         +manual> command tap  finger =finger  ms 70
+        +temporal> ticks 0
         """,
         reward=REWARD,
     ),
