@@ -4,6 +4,7 @@ import logging
 
 from flask import Flask, Response, render_template, request
 from flask.typing import ResponseReturnValue
+from flask_wtf import CSRFProtect
 from sqlalchemy import select
 from sqlalchemy.exc import SQLAlchemyError
 from werkzeug.exceptions import HTTPException
@@ -38,11 +39,16 @@ def create_app() -> Flask:
         SESSION_COOKIE_NAME="hexlab",
         SESSION_COOKIE_SAMESITE="Lax",
         MAX_CONTENT_LENGTH=MAX_REQUEST_BYTES,
+        # The check of the Referer header cannot pass, since our pages send none.
+        WTF_CSRF_SSL_STRICT=False,
+        WTF_CSRF_TIME_LIMIT=None,
     )
     database = app.extensions["database"] = PooledDatabase(settings.database_url())
     host = Host(database)
     app.extensions["sockets"] = Sockets(app, database, host)
     login.manager.init_app(app)
+    # A participant's secret is in their link, not in a cookie, so no other site can post as them.
+    CSRFProtect(app).exempt(participant.blueprint)
     for blueprint in (participant.blueprint, console.blueprint, login.blueprint, replay.blueprint):
         app.register_blueprint(blueprint)
 
