@@ -5,6 +5,7 @@ from sqlalchemy import Connection
 
 from app import settings
 from app.store.database import Database
+from app.store.job_tables import Job  # noqa: F401 (its module adds tables to Base)
 from app.store.tables import Base
 
 

@@ -1,4 +1,18 @@
-"""The kinds of job, by name alone, so that the web process need not load what runs them."""
+"""The kinds of job, by name alone, so that the web process need not load what runs them.
 
-# A model plays beside a game, whose ID is the job's subject.
-COMPANION = "companion"
+A runner is called as `runner(task, **arguments)`; see task.py. It raises `InputError` for a fault
+that the experimenter can mend, and returns None, a JSON object, or a query that returns one.
+"""
+
+from typing import NamedTuple
+
+
+class Kind(NamedTuple):
+    runner: str
+    # Someone is waiting at a page for a quick job, so it never queues behind a slow one.
+    quick: bool = False
+
+
+KINDS = {
+    "companion": Kind("app.jobs.companion:play_companion", quick=True),
+}

@@ -6,7 +6,6 @@ from flask_login import current_user
 
 from app.console.login import manager
 from app.current import database
-from app.jobs.kinds import COMPANION
 from app.participant.views import participant
 from app.replay.reel import describe_stage, reel_json
 from app.store import games, jobs
@@ -17,7 +16,15 @@ blueprint = Blueprint("replay", __name__)
 
 def page(game_id: str, token: str | None = None) -> ResponseReturnValue:
     game = _watchable(game_id, token)
-    database().write(jobs.request, COMPANION, game.id)
+    title = f"A model beside game {game.id}"
+    database().write(
+        jobs.submit,
+        "companion",
+        title,
+        {"game_id": game.id},
+        player_ids=[game.player_id],
+        once=True,
+    )
     return render_template(
         "replay.html",
         game=game,
@@ -33,10 +40,10 @@ def player_reel(game_id: str, token: str | None = None) -> ResponseReturnValue:
 
 def model_reel(game_id: str, token: str | None = None) -> ResponseReturnValue:
     """The model's game, or with status 202 how the job that plays it is going."""
-    job = database().read(jobs.find, COMPANION, _watchable(game_id, token).id)
+    job = database().read(jobs.find_once, "companion", {"game_id": _watchable(game_id, token).id})
     if job is None:
         abort(404, "Open the replay page first; it asks for the model's game.")
-    if job.result and (game := database().read(games.find, job.result)):
+    if job.result and (game := database().read(games.find, job.result["game_id"])):
         return _reel(game)
     return {"status": job.status, "progress": job.progress, "error": job.error}, 202
 

@@ -1,67 +1,188 @@
 """The job queue. A job is a row with a lease, so one whose worker dies is taken up again."""
 
+import secrets
+import shutil
 import time
+from collections.abc import Callable, Collection, Mapping
+from pathlib import Path
+from typing import Any
 
+import orjson
 from sqlalchemy import select
 from sqlalchemy.orm import Session
 
-from app.store.tables import Job, JobStatus
+from app import settings
+from app.store.job_tables import Job, JobStatus
 
-LEASE_S = 30
+LEASE_S = 15
 MAX_ATTEMPTS = 3
 
-
-def find(session: Session, kind: str, subject: str) -> Job | None:
-    return session.scalars(select(Job).where(Job.kind == kind, Job.subject == subject)).first()
-
-
-def request(session: Session, kind: str, subject: str) -> None:
-    """Queue a job unless it is queued or done already. One that failed starts again."""
-    job = find(session, kind, subject)
-    if job is None:
-        session.add(Job(kind=kind, subject=subject))
-    elif job.status == JobStatus.FAILED:
-        job.status, job.error, job.attempts, job.lease_until = JobStatus.WAITING, None, 0, 0
+Result = dict[str, Any] | None
+# A job that adds to the database does so in the transaction that ends it, and so exactly once.
+Commit = Callable[[Session], Result]
 
 
-def next_due(session: Session) -> Job | None:
-    query = select(Job).where(
-        Job.status.in_([JobStatus.WAITING, JobStatus.RUNNING]), Job.lease_until < time.time()
+def submit(
+    session: Session,
+    kind: str,
+    title: str,
+    arguments: Mapping[str, Any],
+    *,
+    player_ids: Collection[str] = (),
+    study_name: str | None = None,
+    once: bool = False,
+) -> Job:
+    """Queue a job. Name the players or the study whose data it holds, for `erase` to find it.
+
+    With `once`, a job of this kind with these arguments is used again if there is one.
+    """
+    key = _once_key(kind, arguments) if once else None
+    if key and (earlier := find_once(session, kind, arguments)):
+        retry(session, earlier.id)
+        return earlier
+    job = Job(
+        kind=kind,
+        title=title,
+        arguments=dict(arguments),
+        once_key=key,
+        player_ids=sorted(player_ids),
+        study_name=study_name,
     )
-    return session.scalars(query.order_by(Job.id).limit(1)).first()
+    session.add(job)
+    session.flush()
+    return job
+
+
+def find(session: Session, job_id: str) -> Job | None:
+    return session.get(Job, job_id)
+
+
+def find_once(session: Session, kind: str, arguments: Mapping[str, Any]) -> Job | None:
+    return session.scalars(select(Job).where(Job.once_key == _once_key(kind, arguments))).first()
+
+
+def recent(
+    session: Session, limit: int, kinds: Collection[str] = (), study_name: str | None = None
+) -> list[Job]:
+    query = select(Job).order_by(Job.created_at.desc()).limit(limit)
+    if kinds:
+        query = query.where(Job.kind.in_(kinds))
+    if study_name:
+        query = query.where(Job.study_name == study_name)
+    return list(session.scalars(query))
+
+
+def cancel(session: Session, job_id: str) -> None:
+    job = session.get(Job, job_id, with_for_update=True)
+    if job and not job.status.ended:
+        _end(job, JobStatus.CANCELLED)
+
+
+def retry(session: Session, job_id: str) -> None:
+    job = session.get(Job, job_id, with_for_update=True)
+    if job and job.status in (JobStatus.FAILED, JobStatus.CANCELLED):
+        job.status, job.error, job.ended_at = JobStatus.WAITING, None, None
+        job.attempts = job.progress = job.lease_until = 0
+
+
+def remove(session: Session, job_id: str) -> None:
+    """Delete a job and its file. If it is running, its worker stops it."""
+    if job := session.get(Job, job_id, with_for_update=True):
+        discard_files(job)
+        session.delete(job)
+
+
+def erase(session: Session, player_id: str, study_name: str | None) -> None:
+    """Remove every job that may hold this player's data."""
+    for job_id, player_ids, study in session.execute(
+        select(Job.id, Job.player_ids, Job.study_name)
+    ).all():
+        if player_id in player_ids or (study is not None and study == study_name):
+            remove(session, job_id)
+
+
+def folder_of(job: Job) -> Path:
+    """Each attempt has a folder of its own."""
+    return settings.home() / "jobs" / job.id / str(job.claim)
+
+
+def file_of(job: Job) -> Path | None:
+    return folder_of(job) / job.file_name if job.file_name else None
+
+
+def discard_files(job: Job) -> None:
+    if (folder := folder_of(job).parent).exists():
+        shutil.rmtree(folder)
+
+
+def next_due(session: Session, kinds: Collection[str]) -> Job | None:
+    query = select(Job).where(
+        Job.status.in_([JobStatus.WAITING, JobStatus.RUNNING]),
+        Job.lease_until < time.time(),
+        Job.kind.in_(kinds),
+    )
+    return session.scalars(query.order_by(Job.created_at).limit(1)).first()
 
 
 def claim(session: Session, due: Job) -> Job | None:
     """Take a job that was due. None if another worker was first, or it is given up on."""
     job = _held(session, due)
-    if job is None:
+    if job is None or job.lease_until >= time.time():
         return None
+    discard_files(job)
     if job.attempts >= MAX_ATTEMPTS:
-        job.status, job.error = JobStatus.FAILED, f"the worker stopped {job.attempts} times"
+        job.error = (
+            f"It stopped part-way {job.attempts} times. The worker may be short of memory;"
+            " see its log."
+        )
+        _end(job, JobStatus.FAILED)
         return None
-    job.status = JobStatus.RUNNING
+    job.status, job.claim, job.progress = JobStatus.RUNNING, secrets.token_hex(4), 0
     job.attempts += 1
     job.lease_until = time.time() + LEASE_S
     return job
 
 
-def report_progress(session: Session, claimed: Job, progress: float) -> None:
+def renew(session: Session, claimed: Job, progress: float) -> bool:
+    """Returns whether the job is still this worker's to do."""
     if job := _held(session, claimed):
-        job.progress = progress
-        job.lease_until = time.time() + LEASE_S
+        job.progress, job.lease_until = progress, time.time() + LEASE_S
+    return job is not None
 
 
-def complete(session: Session, claimed: Job, result: str) -> None:
+def release(session: Session, claimed: Job) -> None:
+    """An attempt's process has gone. Unless it finished, free the job and drop its files."""
     if job := _held(session, claimed):
-        job.status, job.progress, job.result = JobStatus.DONE, 1, result
+        job.lease_until = 0
+    job = find(session, claimed.id)
+    if job is None or (job.claim == claimed.claim and job.status != JobStatus.DONE):
+        discard_files(claimed)
+
+
+def complete(
+    session: Session, claimed: Job, result: Result | Commit, file_name: str | None
+) -> None:
+    if job := _held(session, claimed):
+        job.result = result(session) if callable(result) else result
+        job.progress, job.file_name = 1, file_name
+        _end(job, JobStatus.DONE)
 
 
 def fail(session: Session, claimed: Job, error: str) -> None:
     if job := _held(session, claimed):
-        job.status, job.error = JobStatus.FAILED, error
+        job.error = error
+        _end(job, JobStatus.FAILED)
+
+
+def _end(job: Job, status: JobStatus) -> None:
+    job.status, job.ended_at = status, time.time()
 
 
 def _held(session: Session, seen: Job) -> Job | None:
-    """The job, if no other worker has claimed or ended it since it was seen."""
-    job = session.get_one(Job, seen.id, with_for_update=True)
-    return job if (job.attempts, job.status) == (seen.attempts, seen.status) else None
+    """The job, if nobody has claimed, ended or removed it since it was seen."""
+    job = session.get(Job, seen.id, with_for_update=True)
+    return job if job and (job.claim, job.status) == (seen.claim, seen.status) else None
+
+
+def _once_key(kind: str, arguments: Mapping[str, Any]) -> str:
+    return f"{kind} {orjson.dumps(dict(arguments), option=orjson.OPT_SORT_KEYS).decode()}"

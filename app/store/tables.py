@@ -27,13 +27,6 @@ class GameStatus(StrEnum):
     FINISHED = "finished"
 
 
-class JobStatus(StrEnum):
-    WAITING = "waiting"
-    RUNNING = "running"
-    DONE = "done"
-    FAILED = "failed"
-
-
 class Base(DeclarativeBase):
     # Constraints need names before a migration can alter them.
     metadata = MetaData(
@@ -151,22 +144,6 @@ class Batch(Base):
     game_id: Mapped[str] = mapped_column(ForeignKey("games.id"), index=True)
     edges: Mapped[list[Any]]
     evidence: Mapped[dict[str, Any] | None]
-
-
-class Job(Base):
-    __tablename__ = "jobs"
-    __table_args__ = (UniqueConstraint("kind", "subject"),)
-
-    id: Mapped[int] = mapped_column(primary_key=True)
-    kind: Mapped[str]
-    subject: Mapped[str]
-    status: Mapped[JobStatus] = mapped_column(default=JobStatus.WAITING, index=True)
-    progress: Mapped[float] = mapped_column(default=0.0)
-    attempts: Mapped[int] = mapped_column(default=0)
-    lease_until: Mapped[float] = mapped_column(default=0.0)
-    result: Mapped[str | None]
-    error: Mapped[str | None]
-    created_at: Mapped[float] = mapped_column(default=time.time)
 
 
 class LoginLink(Base):

@@ -1,0 +1,50 @@
+"""Kinds of job that tests can steer, and a real worker that knows them."""
+
+import os
+import subprocess
+import sys
+import time
+from contextlib import contextmanager
+from pathlib import Path
+
+from app.jobs.kinds import KINDS, Kind
+from simulation.errors import InputError
+
+TEST_KINDS = {
+    "slow": Kind("tests.support.jobs:write_when_told"),
+    "quick": Kind("tests.support.jobs:write_when_told", quick=True),
+    "raise": Kind("tests.support.jobs:raise_error"),
+}
+
+
+def write_when_told(task, text="", go_file="/"):
+    task.result_file("result.txt").write_text(f"{os.getpid()}")
+    task.report(0.5)
+    while not Path(go_file).exists():
+        time.sleep(0.02)
+    task.result_file("result.txt").write_text(text)
+    return {"length": len(text)}
+
+
+def raise_error(task, fault):
+    raise ZeroDivisionError("by zero") if fault else InputError("there is no such study")
+
+
+@contextmanager
+def running_worker(home, database):
+    root = str(Path(__file__).parents[2])
+    url = str(database.engine.url)
+    environment = {**os.environ, "HEXLAB_HOME": str(home), "HEXLAB_DATABASE_URL": url}
+    command = [sys.executable, "-m", "tests.support.jobs"]
+    with subprocess.Popen(command, env={**environment, "PYTHONPATH": root}) as process:
+        try:
+            yield process
+        finally:
+            process.kill()
+
+
+if __name__ == "__main__":
+    from app.cli.serve import worker
+
+    KINDS.update(TEST_KINDS)
+    worker([])
