@@ -7,6 +7,7 @@ import click
 from app.cli.bots import bots
 from app.cli.export import export
 from app.cli.play import play
+from app.cli.reproduce import reproduce
 from app.cli.serve import demo, login_link, serve, worker
 from app.cli.simulate import simulate
 from simulation import compiled
@@ -32,7 +33,7 @@ class Commands(click.Group):
 
 @click.group(
     cls=Commands,
-    commands=[bots, demo, export, login_link, play, serve, simulate, worker],
+    commands=[bots, demo, export, login_link, play, reproduce, serve, simulate, worker],
     context_settings={"help_option_names": ["-h", "--help"], "show_default": True},
 )
 @click.version_option(

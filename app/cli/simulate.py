@@ -1,14 +1,20 @@
-import os
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 import click
+from click.core import ParameterSource
 
-from app.cli import options
+from app.cli import options, sweeping
 from simulation.errors import InputError
 
 if TYPE_CHECKING:
     from app.study.definition import Block
+    from simulation.players.variants import Variant
+
+SAVED_MODELS = click.Path(exists=True, file_okay=False, path_type=Path)
+SECONDS = options.Amount(0.01, 1e6)
+# The rates in the paper's Figure 24d.
+DECAY_RATES = {"none": 0.5, "exponential": 0.999, "power": 0.5}
 
 
 @click.command(params=[options.seed("The same seed gives the same files.")])
@@ -21,8 +27,43 @@ if TYPE_CHECKING:
     help="A block of games, such as youturn:20:thrust=0.2. Repeat for more blocks.",
 )
 @click.option("--runs", required=True, type=click.IntRange(1, 100_000), help="How many models.")
-@click.option("--jobs", type=click.IntRange(1, 1024), help="Processes.  [default: all cores]")
+@sweeping.jobs
+@sweeping.scheduler
 @click.option("--compilation/--no-compilation", default=True, help="Production compilation.")
+@click.option("--rules-from", type=SAVED_MODELS, help="Start with the rules of these saved models.")
+@click.option(
+    "--tuning",
+    type=click.Choice(["on", "off", "done"]),
+    default="on",
+    help="Control values are learned, stay random, or are held at good ones.",
+)
+@click.option("--fix", multiple=True, metavar="NAME=NUMBER", help="Hold a control, as in aim=9.")
+@click.option(
+    "--feedback",
+    type=click.Choice(["features", "points", "clipped"]),
+    default="features",
+    help="What control values are judged by.",
+)
+@click.option("--instant", is_flag=True, help="Thought and preparing a movement take no time.")
+@click.option("--halving-s", type=SECONDS, help="When the temperature is halved.  [default: 180]")
+@click.option(
+    "--interval-s",
+    type=SECONDS,
+    help="How long a setting is tried, on average.  [default: 10, kept from 1 to 60]",
+)
+@click.option(
+    "--decay",
+    type=click.Choice(list(DECAY_RATES)),
+    default="none",
+    help="Weight old trials alike, by 0.999^t or by t^-0.5.",
+)
+@click.option("--insight", is_flag=True, help="Add tables of firings, control values and rules.")
+@click.option(
+    "--save",
+    type=click.Path(file_okay=False, path_type=Path),
+    help="A folder to save the models in, after their last game.",
+)
+@click.option("--continue", "resume", type=SAVED_MODELS, help="Have these saved models play on.")
 @options.out_folder
 @options.as_json
 def simulate(
@@ -30,23 +71,54 @@ def simulate(
     runs: int,
     seed: int,
     jobs: int | None,
-    compilation: bool,
+    scheduler: str | None,
+    insight: bool,
+    save: Path | None,
+    resume: Path | None,
     out: Path,
     as_json: bool,
+    **making: Any,
 ) -> None:
     """Have ACT-R models play blocks of games, and write an export."""
-    from rich.console import Console
-    from rich.progress import track
+    from app.jobs import cohort, simulated_export
+    from app.jobs.sweep import Workers
 
-    from app.export.writer import write_export
-    from app.jobs import cohort
-
+    source_of = click.get_current_context().get_parameter_source
+    given = {k: making[k] for k in sorted(making) if source_of(k) is not ParameterSource.DEFAULT}
+    if resume and given:
+        option = next(iter(given)).replace("_", "-")
+        raise InputError(f"saved models play on as they are, so --continue takes no --{option}")
+    if resume and (out / "games.csv").exists():
+        raise InputError(f"{out} may hold these models' earlier games; choose another folder")
     blocks = [parse_block(text) for text in plays]
-    models = cohort.simulate(blocks, runs, seed, jobs or os.cpu_count() or 1, compilation)
-    console = Console(stderr=True)
-    shown = track(models, "Models", total=runs, console=console, disable=not console.is_terminal)
-    source = {"simulated": plays, "runs": runs, "seed": seed, "compilation": compilation}
-    options.show_export(out, write_export(out, shown, source), as_json)
+    models = cohort.cohort(blocks, runs, seed, making["compilation"], _variant(making))
+    source = {"simulated": plays, "runs": runs, "seed": seed}
+    source |= {"continued": resume} if resume else {"compilation": making["compilation"], **given}
+    row_counts = simulated_export.write(
+        out,
+        simulated_export.from_saved(models, resume, making["rules_from"]),
+        {name: str(value) if isinstance(value, Path) else value for name, value in source.items()},
+        Workers(jobs, scheduler),
+        insight=insight,
+        save=save,
+        progress=lambda played: sweeping.progress(played, "Models", 0, runs),
+    )
+    options.show_export(out, row_counts, as_json)
+
+
+def _variant(making: dict[str, Any]) -> "Variant":
+    from dataclasses import replace
+
+    from simulation.actr.settings import Schedule
+    from simulation.players.variants import Variant
+
+    schedule = Schedule(decay=making["decay"], decay_rate=DECAY_RATES[making["decay"]])
+    if making["halving_s"]:
+        schedule = replace(schedule, halving_s=making["halving_s"])
+    if making["interval_s"]:
+        schedule = replace(schedule, mean_interval_s=making["interval_s"], clip_intervals=False)
+    fixed = options.parse_parameters(making["fix"])
+    return Variant(making["tuning"], making["feedback"], making["instant"], schedule, fixed)
 
 
 def parse_block(text: str) -> "Block":

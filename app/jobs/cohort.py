@@ -1,62 +1,84 @@
-"""Runs simulated participants through blocks of games."""
+"""Runs simulated participants, and turns each one's games into rows of an export."""
 
-import hashlib
-import multiprocessing
-import signal
-from collections import deque
 from collections.abc import Iterator, Sequence
-from concurrent.futures import Future, ProcessPoolExecutor
-from dataclasses import asdict
+from dataclasses import asdict, dataclass, replace
 
 from app.export.entries import GameEntry, PlayerEntry
+from app.export.insight import InsightRows
+from app.export.writer import Rows, rows_of
 from app.play_log import Edge
 from app.study.definition import Block
-from simulation.players.pilot import Pilot
-from simulation.players.population import Traits, population
+from simulation.analysis.history import History
+from simulation.players import saving
+from simulation.players.insight import insight
+from simulation.players.population import population
+from simulation.players.variants import STANDARD, Variant
+from simulation.replication.career import Career, derived_seed
 
 
-def simulate(
-    blocks: Sequence[Block], runs: int, seed: int, jobs: int, compiling: bool
-) -> Iterator[PlayerEntry]:
-    """Yield the models in order. Each has its own seeds, so `jobs` changes no result."""
-    models = [
-        (number, traits, blocks, seed, compiling)
-        for number, traits in enumerate(population(runs), 1)
-    ]
-    if min(jobs, runs) == 1:
-        yield from (_play(*model) for model in models)
-        return
-    with ProcessPoolExecutor(
-        min(jobs, runs),
-        multiprocessing.get_context("spawn"),
-        initializer=signal.signal,
-        initargs=(signal.SIGINT, signal.SIG_IGN),
-    ) as pool:
-        # Only a few results wait at a time, so memory does not grow with the number of runs.
-        running: deque[Future[PlayerEntry]] = deque()
-        for model in models:
-            running.append(pool.submit(_play, *model))
-            if len(running) > 2 * jobs:
-                yield running.popleft().result()
-        while running:
-            yield running.popleft().result()
+@dataclass(frozen=True)
+class Model:
+    """A career, and what to bring back from it."""
+
+    player_id: str
+    career: Career
+    condition: str | None = None
+    # None if all the games are one session.
+    session_games: int | None = None
+    # Whether to write its keys and events and, with `inspected`, the other long tables.
+    logged: bool = True
+    # Whether to look inside it after each game.
+    inspected: bool = False
+    saved: bool = False
 
 
-def _play(
-    number: int, traits: Traits, blocks: Sequence[Block], seed: int, compiling: bool
-) -> PlayerEntry:
-    player_id = f"model-{number:03d}"
-    pilot = Pilot(traits, _seed(seed, number, 0), compiling)
-    entries = []
-    for game_number, block in enumerate((b for b in blocks for _ in range(b.count)), 1):
-        run = pilot.play(block.setup(_seed(seed, number, game_number)))
-        edges = [Edge(*entry) for entry in run.inputs]
-        game_id = f"{player_id}-game-{game_number:03d}"
+@dataclass(frozen=True)
+class Played:
+    player_id: str
+    rows: dict[str, Rows]
+    # It has no games unless the model was inspected.
+    history: History
+    saved: str | None
+
+
+def cohort(
+    blocks: Sequence[Block],
+    runs: int,
+    seed: int,
+    compiling: bool = True,
+    variant: Variant = STANDARD,
+) -> Iterator[Model]:
+    """Models from the paper's population. Each has its own seeds, wherever it is run."""
+    games = [setup for block in blocks for setup in [block.setup(0)] * block.count]
+    for number, traits in enumerate(population(runs), 1):
+        key = (seed, number)
+        career = Career(traits, derived_seed(*key, 0), games, key, compiling, variant)
+        yield Model(player_id(number), career)
+
+
+def player_id(number: int) -> str:
+    return f"model-{number:03d}"
+
+
+def play(model: Model) -> Played:
+    pilot = model.career.pilot()
+    history, inside, entries = History(pilot.traits), InsightRows(model.logged), []
+    for run in model.career.played_by(pilot):
+        number, outcome = pilot.games_played, run.outcome()
+        game_id = f"{model.player_id}-game-{number:03d}"
+        if model.inspected:
+            seen = insight(pilot)
+            history.add(outcome.measures, seen)
+            inside.add_game(game_id, seen)
+        edges = [Edge(*entry) for entry in run.inputs] if model.logged else []
+        outcome = outcome if model.logged else replace(outcome, events=())
+        session = 1 + (number - 1) // (model.session_games or number)
+        details = {"condition": model.condition, "session": session}
         entries.append(
-            GameEntry(game_id, game_number, run.setup, run.game.tick, edges, run.outcome())
+            GameEntry(game_id, number, run.setup, outcome.ticks, edges, outcome, (), details)
         )
-    return PlayerEntry(player_id, "model", entries, {**asdict(traits), "compiling": compiling})
-
-
-def _seed(*parts: int) -> int:
-    return int.from_bytes(hashlib.sha256(repr(parts).encode()).digest()[:4]) >> 1
+    about = {**asdict(pilot.traits), "compiling": pilot.compiling, "condition": model.condition}
+    rows = rows_of(PlayerEntry(model.player_id, "model", entries, about))
+    if model.inspected:
+        rows |= inside.finish(model.player_id, pilot, model.career.donor is not None)
+    return Played(model.player_id, rows, history, saving.dumps(pilot) if model.saved else None)
