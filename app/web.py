@@ -13,14 +13,16 @@ from app import resources, settings
 from app.console import login
 from app.console import views as console
 from app.cooperation import PooledDatabase
+from app.limits import limiter
 from app.live.host import Host
 from app.live.sockets import Sockets
+from app.participant import landing
 from app.participant import views as participant
 from app.replay import views as replay
 
 log = logging.getLogger(__name__)
 
-MAX_REQUEST_BYTES = 65_536
+MAX_REQUEST_BYTES = 500_000
 SECURITY_HEADERS = {
     "Content-Security-Policy": (
         "default-src 'self'; base-uri 'none'; object-src 'none'; frame-ancestors 'none'"
@@ -48,8 +50,11 @@ def create_app() -> Flask:
     app.extensions["sockets"] = Sockets(app, database, host)
     login.manager.init_app(app)
     # A participant's secret is in their link, not in a cookie, so no other site can post as them.
-    CSRFProtect(app).exempt(participant.blueprint)
-    for blueprint in (participant.blueprint, console.blueprint, login.blueprint, replay.blueprint):
+    csrf = CSRFProtect(app)
+    limiter.init_app(app)
+    for blueprint in (landing.blueprint, participant.blueprint):
+        app.register_blueprint(csrf.exempt(blueprint))
+    for blueprint in (console.blueprint, login.blueprint, replay.blueprint):
         app.register_blueprint(blueprint)
 
     @app.get("/healthz")
@@ -64,7 +69,8 @@ def create_app() -> Flask:
 
 
 def _add_headers(response: Response) -> Response:
-    response.headers.update(SECURITY_HEADERS)
+    for name, value in SECURITY_HEADERS.items():
+        response.headers.setdefault(name, value)
     if request.endpoint != "static":
         response.cache_control.no_store = True
     return response

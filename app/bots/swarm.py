@@ -27,6 +27,8 @@ class Plan:
     network: Network = Network()  # noqa: RUF009 (it is frozen)
     seconds: float | None = None
     games: int = 1
+    # Needed for a study that is recruiting.
+    preview_key: str = ""
 
 
 class Swarm:
@@ -50,9 +52,11 @@ class Swarm:
     async def _take_part(self, index: int) -> None:
         plan = self.plan
         await asyncio.sleep(index * ARRIVAL_GAP_S)
-        link = await asyncio.to_thread(visitor.enrol, plan.url, plan.study)
+        link = await asyncio.to_thread(visitor.enrol, plan.url, plan.study, plan.preview_key)
         for _ in range(plan.games):
             page = await _next_game(link)
+            if page is None:
+                return
             if plan.scripts:
                 script = plan.scripts[index % len(plan.scripts)]
             else:
@@ -62,9 +66,11 @@ class Swarm:
             await bot.play(plan.url, plan.network)
             if bot.measures is None:
                 return
+        # If that was the last game, this takes the bot through to the end of the study.
+        await _next_game(link)
 
 
-async def _next_game(link: str) -> dict[str, Any]:
+async def _next_game(link: str) -> dict[str, Any] | None:
     """Waits for a server that is restarting."""
     for _ in range(int(GIVE_UP_AFTER_S / RETRY_S)):
         with suppress(ConnectionError):

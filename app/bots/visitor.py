@@ -4,9 +4,9 @@ import http.client
 import json
 import re
 import urllib.error
-import urllib.parse
 import urllib.request
 from typing import Any
+from urllib.parse import quote, urlencode
 
 from simulation.errors import InputError
 
@@ -20,27 +20,40 @@ DEVICE = {
     "round_trip_ms": 0,
 }
 
+_ACTIONS = {"consent": "agree", "ended": "return"}
 _opener = urllib.request.build_opener(urllib.request.ProxyHandler({}))
 
 
-def enrol(url: str, study: str) -> str:
+def enrol(url: str, study: str, preview_key: str = "") -> str:
     """Returns the bot's own link."""
-    link, _ = _fetch(f"{url}/s/{urllib.parse.quote(study, safe='')}", b"bot=1")
-    _fetch(f"{link}/device", json.dumps(DEVICE).encode())
-    return link
+    query = urlencode({"preview": preview_key})
+    return _fetch(f"{url}/s/{quote(study, safe='')}?{query}", b"bot=1")[0]
 
 
-def next_game(link: str) -> dict[str, Any]:
-    """What the game page tells its script, for the first game that is not finished."""
-    _, page = _fetch(f"{link}/next", b"")
-    data = re.search(r'<script id="page-data"[^>]*>(.*?)</script>', page, re.DOTALL)
-    if data is None:
-        raise InputError(f"{urllib.parse.urljoin(link, '/')} does not serve a Hexlab game")
-    found: dict[str, Any] = json.loads(data[1])
-    return found
+def next_game(link: str) -> dict[str, Any] | None:
+    """What the next game's page tells its script, or None at the end of the study.
+
+    A bot skips pages, quizzes, breaks and surveys, as only tests may.
+    """
+    _, page = _fetch(link)
+    while True:
+        script = re.search(r'<script id="page-data"[^>]*>(.*?)</script>', page, re.DOTALL)
+        data: dict[str, Any] = json.loads(script[1]) if script else {}
+        at = re.search(r'name="at" value="(\d+-(\w+)[^"]*)"', page)
+        if "game_id" in data and not data.get("finished"):
+            return data
+        if at is None:
+            return None
+        if at[2] == "device":
+            if json.loads(_fetch(f"{link}/device", json.dumps(DEVICE).encode())[1])["obstacles"]:
+                raise InputError("the study's device limits turn even a bot away")
+            _, page = _fetch(link)
+        else:
+            action = "" if "game_id" in data else _ACTIONS.get(at[2], "skip")
+            _, page = _fetch(link, urlencode({"at": at[1], "action": action}).encode())
 
 
-def _fetch(url: str, body: bytes) -> tuple[str, str]:
+def _fetch(url: str, body: bytes | None = None) -> tuple[str, str]:
     try:
         with _opener.open(url, body, timeout=60) as response:
             return response.url, response.read().decode()

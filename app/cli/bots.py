@@ -20,6 +20,7 @@ from simulation.errors import InputError
 @click.option("--jitter-ms", type=options.Amount(0, 500), default=0, help="Most extra, each way.")
 @click.option("--seconds", type=options.Amount(0.1, 3600), help="Leave after this much play.")
 @click.option("--games", type=click.IntRange(1, 1000), default=1, help="Games for each bot.")
+@click.option("--preview-key", default="", help="From a recruiting study's preview link.")
 @options.as_json
 def bots(
     url: str,
@@ -30,6 +31,7 @@ def bots(
     jitter_ms: float,
     seconds: float | None,
     games: int,
+    preview_key: str,
     as_json: bool,
 ) -> None:
     """Send scripted participants to your server at URL. Their data is marked as test data."""
@@ -48,5 +50,5 @@ def bots(
     scripts = [read_key_file(path, controls) for path in keys]
     network = Network(delay_ms, jitter_ms)
     prepare_for_many_connections()
-    plan = Plan(url.rstrip("/"), study, players, scripts, network, seconds, games)
+    plan = Plan(url.rstrip("/"), study, players, scripts, network, seconds, games, preview_key)
     options.show(asyncio.run(Swarm(plan).run()), as_json)

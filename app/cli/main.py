@@ -6,10 +6,12 @@ import click
 
 from app.cli.bots import bots
 from app.cli.export import export
+from app.cli.pay import pay
 from app.cli.play import play
 from app.cli.reproduce import reproduce
 from app.cli.serve import demo, login_link, serve, worker
 from app.cli.simulate import simulate
+from app.cli.study import study
 from simulation import compiled
 from simulation.errors import InputError
 
@@ -33,7 +35,7 @@ class Commands(click.Group):
 
 @click.group(
     cls=Commands,
-    commands=[bots, demo, export, login_link, play, reproduce, serve, simulate, worker],
+    commands=[bots, demo, export, login_link, pay, play, reproduce, serve, simulate, study, worker],
     context_settings={"help_option_names": ["-h", "--help"], "show_default": True},
 )
 @click.version_option(

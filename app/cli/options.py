@@ -2,7 +2,7 @@
 
 import json
 import math
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -18,6 +18,14 @@ out_folder = click.option(
     required=True,
     type=click.Path(file_okay=False, path_type=Path),
     help="The folder to write to.",
+)
+server_url = click.option(
+    "--url",
+    default="http://127.0.0.1:8000",
+    envvar="HEXLAB_URL",
+    show_envvar=True,
+    callback=lambda _context, _option, url: url.rstrip("/"),
+    help="The server's address, for the links.",
 )
 
 
@@ -54,6 +62,19 @@ def show(values: Mapping[str, object], as_json: bool) -> None:
     for name, value in values.items():
         shown = round(value, 3) if isinstance(value, float) else value
         click.echo(f"{name:<{width}}  {'-' if shown is None else shown}")
+
+
+def show_table(rows: Sequence[Mapping[str, object]], if_empty: str = "") -> None:
+    if not rows:
+        click.echo(if_empty)
+        return
+    lines = [
+        list(rows[0]),
+        *(["-" if c in (None, "") else str(c) for c in r.values()] for r in rows),
+    ]
+    widths = [max(map(len, column)) for column in zip(*lines, strict=True)]
+    for line in lines:
+        click.echo("  ".join(map(str.ljust, line, widths)).rstrip())
 
 
 def show_export(folder: Path, row_counts: Mapping[str, int], as_json: bool) -> None:

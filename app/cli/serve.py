@@ -8,6 +8,7 @@ import sys
 
 import click
 
+from app.cli import options
 from simulation.errors import InputError
 
 LOOPBACK = "127.0.0.1"
@@ -24,27 +25,38 @@ port_option = click.option(
 @port_option
 @click.option("--seconds", type=click.IntRange(1, 3600), help="Shorten or lengthen the games.")
 def demo(port: int, seconds: int | None) -> None:
-    """Start the server and the job worker on this computer, with the demo studies open."""
+    """Start the server and the job worker on this computer, with the bundled studies open."""
     from app.serving import become_server
     from app.store import logins, studies
     from app.store.schema import open_database
-    from app.study.demos import demo_studies
+    from app.store.tables import StudyState
+    from app.study.studyfile import bundled_paths, read_study_file
     from simulation.games.contract import TICKS_PER_S
 
     listener = _listen(LOOPBACK, port)
     url = _url(listener)
     database = open_database()
     links = {}
-    for name, definition in demo_studies().items():
+    for name, path in bundled_paths().items():
+        definition, folder = read_study_file(path)
         if seconds:
             definition = definition.with_game_length(seconds * TICKS_PER_S)
-        database.write(studies.publish, name, definition)
-        links[definition.title] = f"{url}/s/{name}"
+        state = StudyState.OPEN if definition.play_again else StudyState.PREVIEW
+        earlier = database.read(studies.newest, name)
+        # A lab's own study of the same name is left as it is.
+        if earlier is None or (earlier.state, earlier.definition.play_again) == (
+            state,
+            definition.play_again,
+        ):
+            database.write(studies.publish, definition, folder.pictures, state)
+            links[definition.title if definition.play_again else f"Preview of {name}"] = (
+                f"{url}/s/{name}"
+            )
     links["Experimenter (works once)"] = f"{url}/login/{database.write(logins.issue)}"
     database.engine.dispose()
     click.echo("Hexlab is running. Press Ctrl-C to stop.\n")
     for title, link in links.items():
-        click.echo(f"  {title:<26} {link}")
+        click.echo(f"  {title:<32} {link}")
     worker_command = ["-P", "-m", "app.cli.main", "worker", "--parent", str(os.getpid())]
     subprocess.Popen([sys.executable, *worker_command])
     become_server(listener.fileno(), workers=1)
@@ -80,13 +92,13 @@ def worker(parent: int | None) -> None:
 
 
 @click.command()
-@click.option("--url", default=f"http://{LOOPBACK}:{DEFAULT_PORT}", help="The server's address.")
+@options.server_url
 def login_link(url: str) -> None:
     """Print a link that logs an experimenter in, once, within a day."""
     from app.store import logins
     from app.store.schema import open_database
 
-    click.echo(f"{url.rstrip('/')}/login/{open_database().write(logins.issue)}")
+    click.echo(f"{url}/login/{open_database().write(logins.issue)}")
 
 
 def _listen(host: str, port: int) -> socket.socket:

@@ -8,7 +8,7 @@ from app.cli import options, sweeping
 from simulation.errors import InputError
 
 if TYPE_CHECKING:
-    from app.study.definition import Block
+    from app.study.steps import Block
     from simulation.players.variants import Variant
 
 SAVED_MODELS = click.Path(exists=True, file_okay=False, path_type=Path)
@@ -122,7 +122,8 @@ def _variant(making: dict[str, Any]) -> "Variant":
 
 
 def parse_block(text: str) -> "Block":
-    from app.study.definition import MAX_GAMES_IN_A_BLOCK, Block
+    from app.study.sections import MAX_COUNT
+    from app.study.steps import Block
     from simulation.games.record import new_setup
 
     game, count, *settings = text.split(":") if ":" in text else (text, "")
@@ -130,8 +131,8 @@ def parse_block(text: str) -> "Block":
     try:
         parameters = options.parse_parameters(settings)
         new_setup(game, parameters)
-        if not (count.isdecimal() and len(count) < 9 and 1 <= int(count) <= MAX_GAMES_IN_A_BLOCK):
-            raise InputError(f"expected a count from 1 to {MAX_GAMES_IN_A_BLOCK}, as in {game}:20")
+        if not (count.isdecimal() and len(count) < 9 and 1 <= int(count) <= MAX_COUNT):
+            raise InputError(f"expected a count from 1 to {MAX_COUNT}, as in {game}:20")
     except InputError as error:
         raise InputError(f"--play {text}: {error}") from None
     return Block(game=game, count=int(count), parameters=parameters)

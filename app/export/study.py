@@ -10,7 +10,7 @@ from app.export.entries import GameEntry, PlayerEntry
 from app.export.quality import pauses_of, quality_of
 from app.export.writer import write_export
 from app.store import games, players, studies
-from app.store.tables import Game, PlayerKind
+from app.store.tables import Game
 
 
 def export_study(session: Session, name: str, folder: Path, include_tests: bool) -> dict[str, int]:
@@ -21,9 +21,10 @@ def export_study(session: Session, name: str, folder: Path, include_tests: bool)
 
 def _players(session: Session, name: str, include_tests: bool) -> Iterator[PlayerEntry]:
     for player in players.of_study(session, name):
-        if player.kind == PlayerKind.BOT and not include_tests:
+        if player.is_test and not include_tests:
             continue
         details = {
+            "condition": player.condition,
             "study_version": player.study.version if player.study else None,
             "enrolled_at": _utc(player.created_at),
             "device_accepted": player.device_accepted,
@@ -39,6 +40,8 @@ def _game(session: Session, game: Game) -> GameEntry:
     stretches = games.stretches(session, game.id)
     pauses = pauses_of(game, stretches)
     details = {
+        "condition": game.player.condition,
+        "session": game.session,
         "started_at": _utc(stretches[0].started_at),
         "finished_at": _utc(game.finished_at),
         **quality_of(edges, games.evidence(session, game.id), pauses),

@@ -7,7 +7,7 @@ from app.export.entries import GameEntry, PlayerEntry
 from app.export.insight import InsightRows
 from app.export.writer import Rows, rows_of
 from app.play_log import Edge
-from app.study.definition import Block
+from app.study.steps import Block
 from simulation.analysis.history import History
 from simulation.players import saving
 from simulation.players.insight import insight

@@ -16,6 +16,7 @@ from app.live.seat import Seat
 from app.live.stretch import LiveStretch
 from app.live.timeline import Timeline, releases
 from app.live.wire import Wire
+from app.participant import gate
 from app.play_log import Cause
 from app.store import progress
 from app.store.progress import SavedGame
@@ -31,6 +32,8 @@ Answer = dict[str, object]
 # Nothing is lost; the browser should ask again shortly.
 NOT_SAVED: Answer = {"status": "not_saved"}
 ELSEWHERE: Answer = {"status": "elsewhere"}
+# The participant's session has ended or moved on; their page should reload.
+OVER: Answer = {"status": "over"}
 RESTARTING: Answer = {"status": "restarting"}
 
 
@@ -57,8 +60,16 @@ class Host:
             return {"status": "finished", "measures": game.measures}
         if game.lease_until > time.time():
             return ELSEWHERE
-        scene = _restore(saved).live.scene(Audience.PLAYER)
-        return {"status": "ready", "tick": game.saved_tick, "scene": scene}
+        verdict = self._database.read(gate.judge, game_id)
+        if not verdict.may_play:
+            self._database.write(gate.enforce, game_id)
+            return OVER
+        return {
+            "status": "ready",
+            "tick": game.saved_tick,
+            "scene": _restore(saved).live.scene(Audience.PLAYER),
+            "pauses_left": verdict.pauses_left,
+        }
 
     def resume(self, game_id: str, wire: Wire) -> Answer:
         """Start a countdown. Play begins when it ends, with every key up."""
@@ -71,7 +82,7 @@ class Host:
             return RESTARTING
         if game_id in self.seats:
             return ELSEWHERE
-        position = self._database.write(progress.begin_stretch, saved.position, forced, COUNTDOWN_S)
+        position = self._database.write(gate.begin_stretch, saved.position, forced, COUNTDOWN_S)
         if position is None or game_id in self.seats:
             return ELSEWHERE
         start_s = beat_after(time.monotonic() + COUNTDOWN_S)

@@ -1,26 +1,33 @@
 """A participant's pages. The secret in their link is their identity, so no cookie is needed."""
 
-import secrets
+import time
 from collections.abc import Iterable
+from datetime import UTC, datetime
+from typing import NoReturn
 
-from flask import Blueprint, abort, redirect, render_template, request, session, url_for
+from flask import Blueprint, abort, redirect, render_template, request, url_for
 from flask.typing import ResponseReturnValue
-from markdown_it import MarkdownIt
 from markupsafe import Markup
 from pydantic import ValidationError
 
 from app.current import database
+from app.participant import moves
+from app.participant.journey import Stage
+from app.participant.landing import remember
+from app.participant.moves import Screen
+from app.recruiters.links import way_back
 from app.replay.reel import describe_stage
-from app.store import games, players, studies
-from app.store.tables import Game, GameStatus, Player, PlayerKind, Study
+from app.store import players
+from app.store.tables import Player
 from app.study.definition import StudyDefinition
-from app.study.device import DeviceReport, obstacles
-from simulation.games.catalogue import rules_for
+from app.study.device import DeviceReport
+from app.study.pages import Page
+from app.study.pay import Terms, money
+from app.study.steps import Block, Reading
 from simulation.games.contract import Control
 
 blueprint = Blueprint("participant", __name__)
-
-_markdown = MarkdownIt("commonmark", {"html": False})
+blueprint.add_app_template_filter(money)
 
 
 @blueprint.app_template_filter()
@@ -28,89 +35,105 @@ def by_key_code(controls: Iterable[Control]) -> dict[str, str]:
     return {control.key_code: control.name for control in controls}
 
 
-@blueprint.get("/")
-def home() -> ResponseReturnValue:
-    message = "To take part in a study, open the link that you were given."
-    return render_template("message.html", heading="Hexlab", message=message)
+@blueprint.app_template_filter()
+def markdown(page: Page, terms: Terms | None) -> Markup:
+    pay_sentence = terms.sentence() if terms else "This study is not paid."
+    return Markup(page.html(lambda name: url_for("landing.picture", name=name), pay_sentence))
 
 
-@blueprint.get("/s/<name>")
-def landing(name: str) -> ResponseReturnValue:
-    study = _study(name)
-    definition = study.definition
-    rules = rules_for(definition.blocks[0].game)
-    token = session.get("tokens", {}).get(name)
-    return render_template(
-        "landing.html",
-        study=definition,
-        instructions=Markup(_markdown.render(definition.instructions)),
-        controls=rules.controls,
-        earlier_token=token if token and database().read(players.with_token, token) else None,
-    )
-
-
-@blueprint.post("/s/<name>")
-def enrol(name: str) -> ResponseReturnValue:
-    kind = PlayerKind.BOT if "bot" in request.form else PlayerKind.HUMAN
-    token = database().write(players.enrol, _study(name).id, kind)
-    session["tokens"] = {**session.get("tokens", {}), name: token}
-    return redirect(url_for(".step", token=token), 303)
+@blueprint.app_template_filter()
+def moment(unix_s: float) -> Markup:
+    """The page's script turns this into the reader's own time."""
+    when = datetime.fromtimestamp(unix_s, UTC)
+    text = when.strftime("%d %B %Y, %H:%M UTC")
+    return Markup('<time datetime="{}">{}</time>').format(when.isoformat(timespec="seconds"), text)
 
 
 @blueprint.get("/p/<token>")
 def step(token: str) -> ResponseReturnValue:
     """Whatever this participant should see now."""
-    player, definition = participant(token)
-    if not player.device_accepted:
-        controls = rules_for(definition.blocks[0].game).controls
-        return render_template("device.html", study=definition, token=token, controls=controls)
-    game = database().read(games.latest_of, player.id) or _make_game(player, definition, 1)
-    return render_template(
-        "play.html",
-        study=definition,
-        token=token,
-        game=game,
-        stage=describe_stage(game.setup),
-        has_next=definition.block_for(game.game_number + 1) is not None,
-    )
+    screen = _look(token)
+    return remember(_page(screen), screen.player)
+
+
+@blueprint.post("/p/<token>")
+def move(token: str) -> ResponseReturnValue:
+    screen = database().write(moves.move, token, request.form.to_dict(flat=False)) or _unknown()
+    if screen.prompts:
+        return _page(screen), 422
+    return redirect(url_for(".step", token=token), 303)
+
+
+@blueprint.get("/p/<token>/standing")
+def standing(token: str) -> ResponseReturnValue:
+    """For pages that change without a reload: the score screen and the waiting page."""
+    screen = _look(token)
+    return {"stage": screen.stage, **_progress(screen)}
+
+
+@blueprint.get("/p/<token>/withdraw")
+def confirm_withdrawal(token: str) -> ResponseReturnValue:
+    return _render("withdraw", _look(token))
 
 
 @blueprint.post("/p/<token>/device")
 def check_device(token: str) -> ResponseReturnValue:
-    player, definition = participant(token)
     try:
         report = DeviceReport.model_validate_json(request.get_data())
     except ValidationError as error:
         fault = error.errors()[0]
         return {"error": f"{'.'.join(map(str, fault['loc'])) or 'report'}: {fault['msg']}"}, 400
-    if player.device_accepted:
-        return {"obstacles": []}
-    found = obstacles(report, definition.device)
-    database().write(players.record_device, player.id, report, not found)
-    return {"obstacles": found}
-
-
-@blueprint.post("/p/<token>/next")
-def next_game(token: str) -> ResponseReturnValue:
-    player, definition = participant(token)
-    last = database().read(games.latest_of, player.id)
-    if last and last.status == GameStatus.FINISHED:
-        _make_game(player, definition, last.game_number + 1)
-    return redirect(url_for(".step", token=token), 303)
+    found = database().write(moves.check_device, token, report)
+    return _unknown() if found is None else {"obstacles": found}
 
 
 def participant(token: str) -> tuple[Player, StudyDefinition]:
     player = database().read(players.with_token, token)
     if player is None or player.study is None:
-        abort(404, "This link is not one of ours. Check that all of it was copied.")
+        _unknown()
     return player, player.study.definition
 
 
-def _study(name: str) -> Study:
-    return database().read(studies.newest, name) or abort(404, "There is no study at this link.")
+def _unknown() -> NoReturn:
+    abort(404, "This link is not one of ours. Check that all of it was copied.")
 
 
-def _make_game(player: Player, definition: StudyDefinition, game_number: int) -> Game:
-    block = definition.block_for(game_number) or abort(409, "You have played every game.")
-    # 31 bits survive every spreadsheet and R's integers.
-    return database().write(games.ensure, player.id, game_number, block.setup(secrets.randbits(31)))
+def _look(token: str) -> Screen:
+    return database().write(moves.look, token) or _unknown()
+
+
+def _page(screen: Screen) -> str:
+    place = screen.visit.step
+    if screen.game:
+        return _render("games", screen, game=screen.game, stage=describe_stage(screen.game.setup))
+    if screen.step:
+        coming = (step for step in screen.steps[place:] if isinstance(step, Block))
+        read = [step.page for step in screen.steps[:place] if isinstance(step, Reading)]
+        return _render(screen.step.type, screen, next_block=next(coming, None), pages_read=read)
+    if screen.stage == Stage.ENDED and screen.visit.ending:
+        code = screen.study.sessions[screen.visit.session - 1].codes.of(screen.visit.ending)
+        code, url = way_back(screen.study.recruiter, code, screen.recruiter_id)
+        return _render("ended", screen, code=code, url=url, now=time.time())
+    return _render(screen.stage, screen)
+
+
+def _render(template: str, screen: Screen, **shown: object) -> str:
+    return render_template(
+        f"journey/{template}.html",
+        screen=screen,
+        study=screen.study,
+        step=screen.step,
+        token=screen.player.token,
+        is_test=screen.player.is_test,
+        terms=screen.study.terms(screen.player.condition, screen.visit.session),
+        progress=_progress(screen),
+        **shown,
+    )
+
+
+def _progress(screen: Screen) -> dict[str, object]:
+    pay, bonus_cents = screen.study.pay, screen.standing.bonus_cents
+    return {
+        "percent": int(screen.standing.share_played * 100),
+        "bonus": money(bonus_cents, pay.currency) if pay and bonus_cents is not None else None,
+    }

@@ -5,11 +5,12 @@ from collections.abc import Mapping
 from dataclasses import asdict
 from typing import Any
 
-from sqlalchemy import select
+from sqlalchemy import func, select
 from sqlalchemy.orm import Session, undefer
 
 from app.play_log import Edge, Evidence
 from app.store.tables import Batch, Game, GameStatus, Player, PlayerKind, Stretch
+from app.study.steps import Played
 from simulation.games.contract import Event
 from simulation.games.record import Outcome, Record, Setup
 
@@ -41,6 +42,23 @@ def history(session: Session, game_id: str) -> list[Setup]:
         Game.player_id == last.player_id, Game.game_number <= last.game_number
     )
     return [game.setup for game in session.scalars(query.order_by(Game.game_number))]
+
+
+def played_by(session: Session, player_id: str) -> dict[int, dict[int, Played]]:
+    """What a player has done, by session and then by step."""
+    finished = Game.status == GameStatus.FINISHED
+    query = select(
+        Game.session,
+        Game.step,
+        func.count().filter(finished),
+        func.sum(Game.saved_tick).filter(finished),
+        func.sum(Game.points),
+        func.sum(Game.saved_tick).filter(~finished),
+    ).where(Game.player_id == player_id)
+    played: dict[int, dict[int, Played]] = {}
+    for number, step, *sums in session.execute(query.group_by(Game.session, Game.step)):
+        played.setdefault(number, {})[step] = Played(*(total or 0 for total in sums))
+    return played
 
 
 def ensure(session: Session, player_id: str, game_number: int, setup: Setup) -> Game:
@@ -85,6 +103,7 @@ def finish(game: Game, outcome: Outcome) -> None:
     game.status = GameStatus.FINISHED
     game.finished_at = time.time()
     game.saved_tick = outcome.ticks
+    game.points = int(outcome.measures["points"] or 0)
     game.measures = outcome.measures
     game.events = list(outcome.events)
     game.digest = outcome.digest

@@ -1,21 +1,43 @@
+"""Finding players, and their visits and answers."""
+
 import secrets
 
 from sqlalchemy import select
 from sqlalchemy.orm import Session
 
+from app.store.study_tables import Arrival, Identity, Response, Visit
 from app.store.tables import Player, PlayerKind, Study
-from app.study.device import DeviceReport
 
 
-def enrol(session: Session, study_id: int, kind: PlayerKind) -> str:
-    """Add a participant, and return the secret for their link."""
-    token = secrets.token_urlsafe(24)
-    session.add(Player(study_id=study_id, kind=kind, token=token))
-    return token
+def new_token() -> str:
+    return secrets.token_urlsafe(24)
+
+
+def enrol(
+    session: Session,
+    study: Study,
+    kind: PlayerKind = PlayerKind.HUMAN,
+    is_test: bool = False,
+    recruiter_id: str | None = None,
+) -> Player:
+    player = Player(study=study, kind=kind, is_test=is_test, token=new_token())
+    session.add(player)
+    session.flush()
+    if recruiter_id:
+        known_as = {"study_name": study.name, "is_test": is_test, "recruiter_id": recruiter_id}
+        session.add(Identity(player_id=player.id, **known_as))
+    return player
 
 
 def with_token(session: Session, token: str) -> Player | None:
     return session.scalars(select(Player).where(Player.token == token)).first()
+
+
+def known_as(session: Session, study_name: str, is_test: bool, recruiter_id: str) -> Player | None:
+    known = select(Identity.player_id).filter_by(
+        study_name=study_name, is_test=is_test, recruiter_id=recruiter_id
+    )
+    return session.scalars(select(Player).where(Player.id.in_(known))).first()
 
 
 def of_study(session: Session, name: str) -> list[Player]:
@@ -23,7 +45,20 @@ def of_study(session: Session, name: str) -> list[Player]:
     return list(session.scalars(query.order_by(Player.created_at, Player.id)))
 
 
-def record_device(session: Session, player_id: str, report: DeviceReport, accepted: bool) -> None:
-    player = session.get_one(Player, player_id)
-    player.device = report.model_dump()
-    player.device_accepted = accepted
+def recruiter_id(session: Session, player_id: str) -> str | None:
+    return session.scalar(select(Identity.recruiter_id).where(Identity.player_id == player_id))
+
+
+def arrivals(session: Session, player_id: str) -> list[Arrival]:
+    query = select(Arrival).where(Arrival.player_id == player_id)
+    return list(session.scalars(query.order_by(Arrival.id)))
+
+
+def visits(session: Session, player_id: str) -> list[Visit]:
+    query = select(Visit).where(Visit.player_id == player_id)
+    return list(session.scalars(query.order_by(Visit.session)))
+
+
+def responses(session: Session, player_id: str) -> list[Response]:
+    query = select(Response).where(Response.player_id == player_id)
+    return list(session.scalars(query.order_by(Response.id)))

@@ -1,7 +1,12 @@
-from sqlalchemy import select
+"""Opening, finding and closing studies."""
+
+from collections.abc import Mapping
+
+from sqlalchemy import select, update
 from sqlalchemy.orm import Session
 
-from app.store.tables import Study
+from app.store.study_tables import Picture
+from app.store.tables import Study, StudyState
 from app.study.definition import StudyDefinition
 from simulation.errors import InputError
 
@@ -15,18 +20,54 @@ def names(session: Session) -> list[str]:
     return list(session.scalars(select(Study.name).distinct().order_by(Study.name)))
 
 
-def require(session: Session, name: str) -> None:
+def require(session: Session, name: str) -> Study:
+    if study := newest(session, name):
+        return study
     known = names(session)
-    if name not in known:
-        hint = f"choose from {', '.join(known)}" if known else "is HEXLAB_HOME the right folder?"
-        raise InputError(f"there is no study named {name!r}; {hint}")
+    hint = f"choose from {', '.join(known)}" if known else "is HEXLAB_HOME the right folder?"
+    raise InputError(f"there is no study named {name!r}; {hint}")
 
 
-def publish(session: Session, name: str, definition: StudyDefinition) -> Study:
+def lock(session: Session, name: str) -> None:
+    """Take turns with every other change to this study's places, people or money."""
+    query = select(Study.id).where(Study.name == name, Study.version == 1)
+    session.execute(query.with_for_update(key_share=True))
+
+
+def publish(
+    session: Session, definition: StudyDefinition, pictures: Mapping[str, bytes], state: StudyState
+) -> Study:
     """Make this the version that new participants get. Earlier participants keep theirs."""
+    name = definition.name
+    lock(session, name)
     study = newest(session, name)
+    if study and study.state != StudyState.PREVIEW:
+        if state == StudyState.PREVIEW:
+            raise InputError(f"{name} has been open; give the copy to preview another name")
+        if study.definition.recruiter.kind != definition.recruiter.kind:
+            raise InputError(f"{name} has been open with another recruiter; choose a new name")
+        before, now = study.definition.pay, definition.pay
+        if before and (now is None or now.currency != before.currency):
+            raise InputError(f"{name} has been open with pay in {before.currency}; keep to that")
     if study is None or study.definition != definition:
         version = study.version + 1 if study else 1
-        study = Study(name=name, version=version, document=definition.model_dump(mode="json"))
+        document = definition.model_dump(mode="json")
+        study = Study(name=name, version=version, document=document, state=state)
         session.add(study)
+    for picture_name, data in pictures.items():
+        session.merge(Picture(name=picture_name, data=data))
+    _set_state(session, name, state)
     return study
+
+
+def close(session: Session, name: str) -> None:
+    require(session, name)
+    _set_state(session, name, StudyState.CLOSED)
+
+
+def picture(session: Session, name: str) -> bytes | None:
+    return session.scalar(select(Picture.data).where(Picture.name == name))
+
+
+def _set_state(session: Session, name: str, state: StudyState) -> None:
+    session.execute(update(Study).where(Study.name == name).values(state=state))

@@ -6,13 +6,16 @@ Columns ending in `_at` or `_until` hold Unix time in seconds.
 import secrets
 import time
 from enum import StrEnum
+from functools import lru_cache
 from typing import Any, ClassVar
 
+import orjson
 from sqlalchemy import JSON, BigInteger, Double, Enum, ForeignKey, MetaData, UniqueConstraint
 from sqlalchemy.orm import DeclarativeBase, Mapped, mapped_column, relationship
 
 from app.play_log import Cause
 from app.study.definition import StudyDefinition
+from app.study.endings import Ending
 from simulation.games.record import Setup
 
 
@@ -20,6 +23,14 @@ class PlayerKind(StrEnum):
     HUMAN = "human"
     MODEL = "model"
     BOT = "bot"
+
+
+class StudyState(StrEnum):
+    # Anyone may try it, and all of them are test data.
+    PREVIEW = "preview"
+    OPEN = "open"
+    # Nobody new may begin.
+    CLOSED = "closed"
 
 
 class GameStatus(StrEnum):
@@ -52,8 +63,13 @@ def _new_id(letter: str) -> str:
     return letter + secrets.token_hex(7)
 
 
+@lru_cache(maxsize=64)
+def _definition(document: bytes) -> StudyDefinition:
+    return StudyDefinition.model_validate_json(document)
+
+
 class Study(Base):
-    """One version of a study. It never changes: an edit is a new version."""
+    """One version of a study. Its document never changes: an edit is a new version."""
 
     __tablename__ = "studies"
     __table_args__ = (UniqueConstraint("name", "version"),)
@@ -62,11 +78,13 @@ class Study(Base):
     name: Mapped[str]
     version: Mapped[int]
     document: Mapped[dict[str, Any]]
+    # The same in every version.
+    state: Mapped[StudyState]
     created_at: Mapped[float] = mapped_column(default=time.time)
 
     @property
     def definition(self) -> StudyDefinition:
-        return StudyDefinition.model_validate(self.document)
+        return _definition(orjson.dumps(self.document))
 
 
 class Player(Base):
@@ -79,6 +97,19 @@ class Player(Base):
     kind: Mapped[PlayerKind]
     # The secret in a participant's link.
     token: Mapped[str | None] = mapped_column(unique=True)
+    # A bot or a preview: never counted towards a target, paid, or exported by default.
+    is_test: Mapped[bool] = mapped_column(default=False)
+    consented_at: Mapped[float | None]
+    # None until they have a place; empty in a study without conditions.
+    condition: Mapped[str | None]
+    # How the whole study ended for them. None while they may still go on.
+    ending: Mapped[Ending | None]
+    asked_for_erasure: Mapped[bool] = mapped_column(default=False)
+    seen_at: Mapped[float] = mapped_column(default=time.time)
+    # Until then they count towards their condition's target, and among those playing at once.
+    place_until: Mapped[float] = mapped_column(default=0.0)
+    seat_until: Mapped[float] = mapped_column(default=0.0)
+    waiting_since: Mapped[float | None]
     # The last device check, and whether it passed.
     device: Mapped[dict[str, Any] | None]
     device_accepted: Mapped[bool] = mapped_column(default=False)
@@ -96,6 +127,9 @@ class Game(Base):
     id: Mapped[str] = mapped_column(primary_key=True, default=lambda: _new_id("g"))
     player_id: Mapped[str] = mapped_column(ForeignKey("players.id"))
     game_number: Mapped[int]
+    session: Mapped[int] = mapped_column(default=1)
+    # The place of its block among the session's steps, from 0.
+    step: Mapped[int] = mapped_column(default=0)
     game: Mapped[str]
     rules_version: Mapped[int]
     parameters: Mapped[dict[str, Any]]
@@ -108,6 +142,8 @@ class Game(Base):
     lease_until: Mapped[float] = mapped_column(default=0.0)
     created_at: Mapped[float] = mapped_column(default=time.time)
     finished_at: Mapped[float | None]
+    # Also among the measures; here so that the database can sum it.
+    points: Mapped[int | None]
     measures: Mapped[dict[str, Any] | None]
     digest: Mapped[str | None]
     events: Mapped[list[Any] | None] = mapped_column(deferred=True)

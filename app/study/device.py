@@ -4,9 +4,19 @@ from typing import Annotated
 
 from pydantic import Field
 
-from app.study.definition import DeviceLimits, Section
+from app.study.sections import Section
 
 Reading = Annotated[float, Field(ge=0, le=1_000_000)]
+
+
+class DeviceLimits(Section):
+    least_window_width_px: Reading = 600
+    least_window_height_px: Reading = 500
+    # A little under the game's 30 Hz, which is what laptops drop to when saving power.
+    least_frame_rate_hz: Reading = 28
+    # Under one tick, so that a key's time can tell ticks apart.
+    most_clock_step_ms: Reading = 20
+    most_round_trip_ms: Reading = 400
 
 
 class DeviceReport(Section):
@@ -32,7 +42,7 @@ def obstacles(report: DeviceReport, limits: DeviceLimits) -> list[str]:
     ):
         found.append(
             f"This window is {report.window_width_px:.0f} × {report.window_height_px:.0f}, and the"
-            f" game needs {limits.least_window_width_px} × {limits.least_window_height_px}."
+            f" game needs {limits.least_window_width_px:g} × {limits.least_window_height_px:g}."
             " Making the window larger, or zooming out, should fix that."
         )
     if report.frame_rate_hz < limits.least_frame_rate_hz:

@@ -2,8 +2,8 @@ import pytest
 
 from app.store import games, players, studies
 from app.store.schema import open_database
-from app.store.tables import PlayerKind
-from app.study.demos import demo_studies
+from app.store.tables import StudyState
+from app.study.studyfile import bundled_paths, read_study_file
 from simulation.games.record import new_setup
 
 
@@ -15,8 +15,12 @@ def database(tmp_path):
 
 
 @pytest.fixture
-def game(database):
-    study = database.write(studies.publish, "demo", demo_studies()["demo"])
-    token = database.write(players.enrol, study.id, PlayerKind.HUMAN)
-    player = database.read(players.with_token, token)
+def demo():
+    return read_study_file(bundled_paths()["demo"]).definition
+
+
+@pytest.fixture
+def game(database, demo):
+    study = database.write(studies.publish, demo, {}, StudyState.OPEN)
+    player = database.write(players.enrol, study)
     return database.write(games.ensure, player.id, 1, new_setup("autoturn", {"ticks": 300}))

@@ -4,8 +4,7 @@ from alembic.migration import MigrationContext
 
 from app.store import studies
 from app.store.schema import open_database
-from app.store.tables import Base
-from app.study.demos import demo_studies
+from app.store.tables import Base, StudyState
 from simulation.errors import InputError
 
 
@@ -21,7 +20,7 @@ def test_a_database_from_a_later_release_is_refused(database):
         open_database(str(database.engine.url))
 
 
-def test_a_study_gets_a_new_version_only_when_it_changes(database):
-    demo = demo_studies()["demo"]
+def test_a_study_gets_a_new_version_only_when_it_changes(database, demo):
     published = [demo, demo, demo.with_game_length(30), demo]
-    assert [database.write(studies.publish, "a", d).version for d in published] == [1, 1, 2, 3]
+    stored = [database.write(studies.publish, d, {}, StudyState.OPEN) for d in published]
+    assert [study.version for study in stored] == [1, 1, 2, 3]

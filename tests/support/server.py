@@ -12,15 +12,26 @@ from pathlib import Path
 
 from app.store import studies
 from app.store.schema import open_database
+from app.store.tables import StudyState
 from app.study.definition import StudyDefinition
 
 HEXLAB = str(Path(sys.executable).with_name("hexlab"))
 
 
-def hexlab(*arguments, home=None, check=True):
-    environment = {**os.environ, "HEXLAB_HOME": str(home or "")}
+def environment(home, **more):
+    """Whatever the shell has set, a test reaches no real database or recruiter."""
+    inherited = {name: value for name, value in os.environ.items() if "HEXLAB_PRO" not in name}
+    return {**inherited, "HEXLAB_HOME": str(home or ""), "HEXLAB_DATABASE_URL": "", **more}
+
+
+def hexlab(*arguments, home=None, check=True, typed="", env=None, cwd=None):
     done = subprocess.run(
-        [HEXLAB, *map(str, arguments)], env=environment, capture_output=True, text=True
+        [HEXLAB, *map(str, arguments)],
+        env=environment(home, **env or {}),
+        cwd=cwd,
+        input=typed,
+        capture_output=True,
+        text=True,
     )
     assert not check or done.returncode == 0, done.stderr
     return done
@@ -45,7 +56,8 @@ def child_pid(parent_pid, command):
 
 
 class Server:
-    def __init__(self, home, *arguments, launcher=()):
+    def __init__(self, home, *arguments, launcher=(), env=None):
+        self.env = env or {}
         self.home = home
         self.port = 0
         self.log_path = home / "server.log"
@@ -68,7 +80,7 @@ class Server:
         with self.log_path.open("a") as log, links_path.open("w") as links:
             self.process = subprocess.Popen(
                 [*self._command, "--port", str(self.port)],
-                env={**os.environ, "HEXLAB_HOME": str(self.home)},
+                env=environment(self.home, **self.env),
                 stdout=links,
                 stderr=log,
                 start_new_session=True,
@@ -91,12 +103,14 @@ class Server:
         return child_pid(self.process.pid, "app.serving")
 
     def publish(self, name, game="youturn", ticks=5400, count=1, **settings):
-        block = {"game": game, "count": count, "parameters": {"ticks": ticks}}
-        definition = StudyDefinition(
-            **{"title": name, "instructions": "Play.", "blocks": [block], **settings}
-        )
-        self.database.write(studies.publish, name, definition)
+        block = {"type": "games", "game": game, "count": count, "parameters": {"ticks": ticks}}
+        plain = {"title": name, "welcome": "Play.", "sessions": [{"steps": [block]}]}
+        definition = StudyDefinition(name=name, **plain | settings)
+        self.database.write(studies.publish, definition, {}, StudyState.OPEN)
         return name
+
+    def run(self, *arguments, **options):
+        return hexlab(*arguments, home=self.home, env=self.env, **options)
 
     def export(self, study, *options):
         folder = self.home / f"export-{study}"

@@ -56,16 +56,16 @@ def test_the_server_decides_which_game_is_next(server, played):
     second = visitor.next_game(again)
     assert visitor.next_game(again) == second, "an unfinished game cannot be skipped"
     assert statuses(again, second["game_id"]) == [404] * 3
-    assert requests.post(f"{once}/next").status_code == 409
+    assert visitor.next_game(once) is None
 
 
 def test_no_game_is_made_before_the_device_check_and_its_seed_is_never_sent(server, study_name):
     link = requests.post(f"{server.url}/s/{server.publish(study_name, 'track')}").url
     player = server.database.read(players.with_token, link.rsplit("/")[-1])
-    requests.post(f"{link}/next")
+    requests.post(link, {"at": "1-device-0", "action": "skip"})
     refused = requests.post(f"{link}/device", json={**visitor.DEVICE, "frame_rate_hz": "fast"})
     assert refused.status_code == 400 and "frame_rate_hz" in refused.json()["error"]
-    assert requests.post(f"{link}/device", data="x" * 100_000).status_code == 413
+    assert requests.post(f"{link}/device", data="x" * 600_000).status_code == 413
     assert server.database.read(games.latest_of, player.id) is None
     requests.post(f"{link}/device", json=visitor.DEVICE)
     page = requests.get(link).text
@@ -74,7 +74,7 @@ def test_no_game_is_made_before_the_device_check_and_its_seed_is_never_sent(serv
 
 def test_a_study_s_text_stays_text(server, study_name):
     script = "<script>alert(1)</script>"
-    server.publish(study_name, title=script, instructions=f"**Hi** {script} [x](javascript:go())")
+    server.publish(study_name, title=script, welcome=f"**Hi** {script} [x](javascript:go())")
     page = requests.get(f"{server.url}/s/{study_name}")
     assert "<strong>Hi</strong>" in page.text
     assert script not in page.text and 'href="javascript' not in page.text

@@ -2,6 +2,7 @@
 
 import { Connection } from "../connection.js";
 import { Keyboard } from "../keyboard.js";
+import { showStanding } from "../journey.js";
 import { find, pageData, sleep } from "../page.js";
 import { Speaker } from "../stage/speaker.js";
 import { Keepsake } from "./keepsake.js";
@@ -12,8 +13,8 @@ import { View } from "./view.js";
 
 const RETRY_MS = 1000;
 
-/** @type {{token: string, game_id: string, controls: Record<string, string>, stage: Stage}} */
-const { token, game_id, controls, stage } = pageData();
+/** @type {{token: string, game_id: string, controls: Record<string, string>, stage: Stage, standing_url: string}} */
+const { token, game_id, controls, stage, standing_url } = pageData();
 const connection = new Connection({ token, game_id });
 const { socket } = connection;
 const keyboard = new Keyboard(controls);
@@ -39,6 +40,7 @@ async function openGame() {
     socket.off("fault", dropLeftover);
     if (answer && answer.status !== "not_saved") keepsake.keep(null);
     if (answer?.status === "ready" || answer?.status === "finished") return answer;
+    if (answer?.status === "over") location.reload();
     overlay.showWait(answer?.status ?? "offline");
     await sleep(RETRY_MS);
   }
@@ -65,10 +67,11 @@ async function run() {
     if (game.status === "finished") {
       overlay.showScore(game.measures);
       socket.disconnect();
+      showStanding(standing_url);
       return;
     }
     view.showStill(game.scene, game.tick);
-    await overlay.offerStart(game.tick > 0, cause);
+    await overlay.offerStart(game.tick > 0, cause, game.pauses_left);
     speaker.wake();
     cause = await play();
   }

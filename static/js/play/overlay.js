@@ -58,13 +58,18 @@ export function showDeadEnd(reason) {
  * Resolves when the player asks to go on.
  * @param {boolean} begun
  * @param {string | null} cause
+ * @param {number | null} pausesLeft
  * @returns {Promise<unknown>}
  */
-export function offerStart(begun, cause) {
+export function offerStart(begun, cause, pausesLeft) {
   const button = find("#start", HTMLButtonElement);
   const reason = PAUSE_REASONS[cause ?? ""] ?? "";
-  if (begun) showWords("ready", "Paused", `${reason} Your game is saved.`);
-  else showWords("ready", "Ready?", "Put your fingers on the keys. Esc pauses.");
+  const limit =
+    pausesLeft === null
+      ? ""
+      : ` Pauses left: ${pausesLeft}. Leaving this window in a game uses one; with none left, it ends the study.`;
+  if (begun) showWords("ready", "Paused", `${reason} Your game is saved.${limit}`);
+  else showWords("ready", "Ready?", `Put your fingers on the keys. Esc pauses.${limit}`);
   button.textContent = begun ? "Resume" : "Start";
   button.focus();
   return new Promise((resolve) => (button.onclick = resolve));

@@ -1,0 +1,112 @@
+"""Turns an arrival into a participant: one record for one person, opened only by that person."""
+
+import hmac
+from dataclasses import dataclass
+from enum import StrEnum
+
+from sqlalchemy import delete
+from sqlalchemy.orm import Session
+
+from app import settings
+from app.recruiters.links import LEAST_SECRET_LENGTH, Link, entry_link
+from app.store import places, players, studies
+from app.store.study_tables import Arrival
+from app.store.tables import Player, PlayerKind, Study, StudyState
+
+
+class Refusal(StrEnum):
+    CLOSED = "This study is not taking new participants. Thank you for your interest."
+    UNKNOWN = "This session is for people who finished the one before it."
+    UNPROVEN = (
+        "You have begun this study already. To go on, open this link in the browser that you used"
+        " before, or open the personal link that you were shown."
+    )
+
+
+@dataclass(frozen=True)
+class Caller:
+    is_test: bool = False
+    kind: PlayerKind = PlayerKind.HUMAN
+    link: Link | None = None
+    session: int = 1
+    # Whether the recruiter has vouched for the link.
+    verified: bool = False
+    # From the cookie of an earlier visit.
+    token: str | None = None
+    # A preview may ask for one.
+    condition: str | None = None
+
+
+def preview_key(study_name: str) -> str:
+    """Lets the lab try a study that is recruiting, as test data."""
+    return hmac.new(settings.secret_key().encode(), study_name.encode(), "sha256").hexdigest()[:24]
+
+
+def public_links(study: Study, server_url: str) -> dict[str, str]:
+    """The links to give a recruiter, and the lab's own, each with its label."""
+    recruiter, sessions = study.definition.recruiter, len(study.definition.sessions)
+    numbers = {"personal": (), "anyone": (1,)}.get(recruiter.kind, range(1, sessions + 1))
+    found = {f"Session {n}": entry_link(server_url, study.name, recruiter, n) for n in numbers}
+    return {**found, "Preview": f"{server_url}/s/{study.name}?preview={preview_key(study.name)}"}
+
+
+def has_room(session: Session, study: Study) -> bool:
+    return study.state == StudyState.OPEN and not places.is_full(session, study)
+
+
+def seen_before(session: Session, study_name: str, caller: Caller) -> bool:
+    """Whether this very link has been let in. A signed one expires, but must still reload."""
+    player = _known(session, study_name, caller)
+    return player is not None and _submission_is_known(session, player, caller.link)
+
+
+def admit(session: Session, study_name: str, caller: Caller) -> Player | Refusal:
+    studies.lock(session, study_name)
+    study = studies.require(session, study_name)
+    link = caller.link
+    player = _known(session, study_name, caller)
+    if player is None:
+        if caller.session > 1:
+            return Refusal.UNKNOWN
+        if not (caller.is_test or has_room(session, study)):
+            return Refusal.CLOSED
+        recruiter_id = link.recruiter_id if link else None
+        player = players.enrol(session, study, caller.kind, caller.is_test, recruiter_id)
+        if caller.is_test and caller.condition in study.definition.conditions.cells():
+            player.condition = caller.condition
+    elif not _is_proven(session, player, caller):
+        if players.responses(session, player.id):
+            return Refusal.UNPROVEN
+        # There is nothing to see yet, and the earlier links will never show what follows.
+        player.token = players.new_token()
+        session.execute(delete(Arrival).filter_by(player_id=player.id))
+    if link and link.submission_id and not _submission_is_known(session, player, link):
+        session.add(
+            Arrival(
+                player_id=player.id,
+                session=caller.session,
+                submission_id=link.submission_id,
+                recruiter_study_id=link.recruiter_study_id,
+            )
+        )
+    return player
+
+
+def _known(session: Session, study_name: str, caller: Caller) -> Player | None:
+    link = caller.link
+    return link and players.known_as(session, study_name, caller.is_test, link.recruiter_id)
+
+
+def _is_proven(session: Session, player: Player, caller: Caller) -> bool:
+    link = caller.link
+    has_secret = link is not None and len(link.submission_id or "") >= LEAST_SECRET_LENGTH
+    return (
+        caller.verified
+        or caller.token == player.token
+        or (has_secret and _submission_is_known(session, player, link))
+    )
+
+
+def _submission_is_known(session: Session, player: Player, link: Link | None) -> bool:
+    known = [arrival.submission_id for arrival in players.arrivals(session, player.id)]
+    return link is not None and link.submission_id in known

@@ -1,0 +1,186 @@
+from concurrent.futures import ThreadPoolExecutor
+
+import pytest
+import requests
+from sqlalchemy import update
+
+from app.bots.visitor import DEVICE
+from app.store import games, ledger, players
+from app.store.study_tables import Visit
+from app.store.tables import Game
+from tests.support.client import raw_client
+from tests.support.journey import GAME, PAY, finish_game, sessions
+from tests.support.prolific import new_id, query
+
+QUESTION = {"name": "q", "ask": "Which?", "options": ["No", "Yes"], "answer": "Yes", "hint": "Hm."}
+QUIZ = {"type": "quiz", "tries": 2, "questions": [QUESTION]}
+SCRIPT = "</textarea><script>alert(1)</script>"
+
+
+@pytest.fixture
+def begin(publish, prolific, visitor):
+    def begun(*steps, **settings):
+        study = publish(**{"sessions": sessions(*steps)} | settings)
+        return visitor().land(study, query(prolific.start()))
+
+    return begun
+
+
+def earned(server, study):
+    accounts = server.database.read(ledger.accounts, study)
+    return [(a.session, entry.reason, entry.cents) for a in accounts for entry in a.entries]
+
+
+def turn_back(server, someone, **hours):
+    values = {name: getattr(Visit, name) - h * 3600 for name, h in hours.items()}
+    earlier = update(Visit).filter_by(player_id=someone.player.id).values(values)
+    server.database.write(lambda session: session.execute(earlier))
+
+
+def test_an_old_or_doubled_form_changes_nothing(begin):
+    pages = [{"type": "page", "page": f"Page {n}."} for n in range(3)]
+    someone = begin(*pages, GAME).get_ready()
+    first = someone.at
+    assert "Page 1." in someone.send().text
+    assert "Page 1." in someone.send(at=first).text
+    assert "Page 1." in someone.send(at="1-step-2").text
+    assert "Page 2." in someone.send("skip").text
+    game = someone.send().at
+    assert someone.send("skip").at == game, "only a test may skip a game"
+
+
+def test_completing_ten_times_at_once_pays_once(server, begin, study_name):
+    someone = begin().get_ready()
+    server.database.write(finish_game, someone.player.id, 41_720)
+    with ThreadPoolExecutor(10) as pool:
+        pages = list(pool.map(lambda _: requests.post(someone.link, {"at": someone.at}), range(10)))
+    assert len({(page.status_code, page.text) for page in pages}) == 1
+    assert "submissions/complete?cc=DONE1" in pages[0].text
+    assert sorted(earned(server, study_name)) == [(1, "base", 1200), (1, "bonus", 835)]
+
+
+def test_a_quiz_can_be_tried_again_with_the_instructions_in_view(server, begin):
+    someone = begin({"type": "page", "page": "The rules."}, QUIZ, GAME).get_ready().send()
+    assert "Hm." not in someone.text
+    assert someone.send().status == 422 and "2 tries" in someone.text, "a blank uses no try"
+    first = someone.at
+    someone.send(**{"q-q": 0}).send(**{"at": first, "q-q": 0})
+    assert all(words in someone.text for words in ("Hm.", "The rules.", "1 try left"))
+    assert "game_id" in someone.send(**{"q-q": 1}).text
+    tries = [r for r in server.database.read(players.responses, someone.player.id) if r.step == 1]
+    assert [(r.answers, r.wrong) for r in tries] == [({"q": "No"}, ["q"]), ({"q": "Yes"}, [])]
+
+
+def test_each_early_ending_has_its_code_and_its_pay(server, publish, prolific, visitor):
+    codes = {"completed": "DONE", "declined": "NO", "device": "PC", "other": "EARLY"}
+    study = publish(
+        sessions=[{"steps": [QUIZ, {**GAME, "count": 3}], "codes": codes}],
+        pay={**PAY, "screen_out": "0.50"},
+    )
+    declines, slow, fails, leaves = (visitor().land(study, query(prolific.start())) for _ in "1234")
+    assert "cc=NO" in declines.send("decline").text
+    slow.send("agree")
+    requests.post(f"{slow.link}/device", json={**DEVICE, "keyboard": False})
+    assert "cc=PC" in slow.send("stop").text
+    assert "cc=EARLY" in fails.get_ready().send(**{"q-q": 0}).send(**{"q-q": 0}).text
+    leaves.get_ready().send(**{"q-q": 1}).play(1000).send("withdraw", erase="on")
+    assert "cc=EARLY" in leaves.text and "$4.20" in leaves.text and leaves.player.asked_for_erasure
+    endings = [someone.reload().player.ending for someone in (declines, slow, fails, leaves)]
+    assert endings == ["declined", "device", "quiz", "withdrew"]
+    paid = [("screen_out", 50), ("screen_out", 50), ("bonus", 20), ("part_pay", 400)]
+    assert [entry[1:] for entry in earned(server, study)] == paid
+
+
+def test_a_survey_keeps_what_was_typed_as_text(server, begin):
+    questions = [
+        {"name": "age", "ask": "Age?", "type": "number", "least": 18},
+        {"name": "games", "ask": "Which?", "type": "choices", "options": ["<b>", "B", "C"]},
+        {"name": "note", "ask": "More?", "type": "text"},
+    ]
+    someone = begin({"type": "survey", "questions": questions}, GAME).get_ready()
+    form = {"q-games": [0, 2, 9], "q-note": SCRIPT}
+    for age, prompt in [("17", "at least 18"), ("nan", "give a number"), ("", "Please answer")]:
+        assert prompt in someone.send(**form, **{"q-age": age}).text
+        assert SCRIPT in someone.text and SCRIPT not in someone.html and "> <b>" not in someone.html
+    someone.send(**form, **{"q-age": " 31 "})
+    answers = server.database.read(players.responses, someone.player.id)[-1].answers
+    assert answers == {"age": 31, "games": ["<b>", "C"], "note": SCRIPT}
+
+
+def test_a_break_cannot_be_cut_short_and_its_length_is_kept(server, begin):
+    someone = begin({"type": "break", "seconds": 300}, GAME).get_ready()
+    assert "Take a break" in someone.send().text
+    turn_back(server, someone, shown_at=0.1)
+    assert "game_id" in someone.send(hidden_s=355).text
+    rest = server.database.read(players.responses, someone.player.id)[-1]
+    assert rest.hidden_s == 355 and 360 <= rest.answered_at - rest.shown_at < 400
+
+
+def test_a_timed_block_ends_with_the_game_that_passes_its_time(server, begin):
+    someone = begin({**GAME, "count": None, "minutes": 7 / 1800}).get_ready()
+    assert [someone.play().stage for _ in range(3)] == ["step", "step", "ended"]
+
+
+def test_a_second_session_keeps_the_condition_and_rounds_once(server, publish, prolific, visitor):
+    study = publish(
+        conditions={"names": ["a", "b"]},
+        sessions=sessions(count=2, opens_after_hours=12, closes_after_hours=72),
+        pay={**PAY, "exceptions": [{"session": 2, "base": "15"}]},
+    )
+    first = prolific.start()
+    someone = visitor().land(study, query(first)).get_ready().play(1001)
+    condition = someone.player.condition
+    second = query(prolific.start(first["participant"], study_id=new_id()), session=2)
+    due = ("study", "due", study, "--ids")
+    assert "Please come back between" in someone.text and server.run(*due).stdout == ""
+    assert visitor().land(study, query(prolific.start(), session=2)).status == 403
+
+    turn_back(server, someone, ended_at=13)
+    assert server.run(*due).stdout.split() == [first["participant"]]
+    assert someone.send("return", at="1-ended-1").stage == "ended", "Prolific could not pay it"
+    back = visitor().land(study, second)
+    assert "DONE1" in back.text and back.send("return").stage == "device"
+    assert "DONE2" in back.get_ready().play(1001).text
+    assert back.player.condition == condition and back.player.ending == "completed"
+    played = server.database.read(games.begun_by, back.player.id)
+    assert [(game.session, game.game_number) for game in played] == [(1, 1), (2, 2)]
+    expected = [(1, "base", 1200), (1, "bonus", 21), (2, "base", 1500), (2, "bonus", 20)]
+    assert sorted(earned(server, study)) == expected
+
+
+@pytest.mark.parametrize(("hours", "words"), [(11, "come back between"), (73, "ended on")])
+def test_nobody_returns_outside_the_window(server, publish, visitor, hours, words):
+    window = sessions(count=2, opens_after_hours=12, closes_after_hours=72)
+    someone = visitor().land(publish("sona", sessions=window), "id=77").get_ready().play()
+    turn_back(server, someone, ended_at=hours)
+    assert words in someone.send("return", at="1-ended-1").text
+
+
+def test_an_edit_is_a_new_version_and_each_keeps_theirs(server, publish, prolific, visitor):
+    study = publish(consent="Old.")
+    early = visitor().land(study, query(prolific.start()))
+    publish(consent="New.", pay={**PAY, "base": "9.00"})
+    assert "New." in visitor().land(study, query(prolific.start())).text
+    assert "Old." in early.reload().text
+    server.run("study", "close", study)
+    assert "not taking new" in visitor().land(study, query(prolific.start())).text
+    assert "$12.00" in early.get_ready().play().text
+
+
+@pytest.mark.parametrize(
+    ("cause", "ending"), [("blur", "pauses"), ("network", "connection"), ("reload", "pauses")]
+)
+def test_each_kind_of_pause_has_its_own_limit(server, begin, cause, ending):
+    limits = {"voluntary": 1, "network": 1}
+    someone = begin({**GAME, "parameters": {"ticks": 900}}, pauses=limits).get_ready()
+    game = server.database.read(games.latest_of, someone.player.id)
+    other = "network" if ending == "pauses" else "hidden"
+    with raw_client(server, {"token": someone.player.token, "game_id": game.id}) as client:
+        answers = []
+        for why in (cause, other, cause):
+            number = client.ask("resume")["resume_number"]
+            answers.append(client.ask("open", [number, 0, [], why])["status"])
+        assert answers == ["ready", "ready", "over"]
+        assert client.ask("resume")["status"] != "playing"
+    assert someone.reload().player.ending == ending
+    assert server.database.read(lambda session: session.get(Game, game.id)).resume_number == 3
