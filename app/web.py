@@ -13,6 +13,7 @@ from app import resources, settings
 from app.console import login
 from app.console import views as console
 from app.cooperation import PooledDatabase
+from app.jobs import views as jobs
 from app.limits import limiter
 from app.live.host import Host
 from app.live.sockets import Sockets
@@ -54,7 +55,7 @@ def create_app() -> Flask:
     limiter.init_app(app)
     for blueprint in (landing.blueprint, participant.blueprint):
         app.register_blueprint(csrf.exempt(blueprint))
-    for blueprint in (console.blueprint, login.blueprint, replay.blueprint):
+    for blueprint in (console.blueprint, login.blueprint, replay.blueprint, jobs.blueprint):
         app.register_blueprint(blueprint)
 
     @app.get("/healthz")
