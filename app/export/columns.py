@@ -32,6 +32,8 @@ PARTICIPANTS = (
 
 MEASURES = tuple({c.name: c for rules in ALL_RULES for c in rules.measures}.values())
 
+SLIDING = tuple({s.column.name: s.column for rules in ALL_RULES for s in rules.sliding}.values())
+
 QUALITY = (
     Column("round_trip_median_ms", "number", "ms", "Median round trip during play"),
     Column("round_trip_p95_ms", "number", "ms", "95th percentile of the round trip"),
@@ -58,6 +60,7 @@ GAMES = (
     Column("game", "text", "", "Which game"),
     Column("status", "text", "", "finished or unfinished. Only finished games have measures"),
     *MEASURES,
+    *SLIDING,
     *QUALITY,
     Column("ticks", "integer", "ticks", "Ticks played and stored"),
     Column("started_at", "text", "UTC", "When the first countdown ended"),
@@ -71,8 +74,8 @@ GAMES = (
 KEYS = (
     _GAME_ID,
     _TICK,
-    Column("key", "text", "", "The game's name for the key"),
-    Column("action", "text", "", "down or up"),
+    Column("key", "text", "", "The game's name for the key or axis"),
+    Column("action", "text", "", "down or up; for an axis, the whole number that it was set to"),
     Column(
         "browser_ms",
         "number",
@@ -111,10 +114,15 @@ PAUSES = (
     Column("duration_s", "number", "s", "Until play resumed; empty if it has not"),
 )
 
+_TRACES = [rules.trace for rules in ALL_RULES if rules.trace]
+
+CYCLES = (_GAME_ID, _TICK, *{c.name: c for trace in _TRACES for c in trace.columns}.values())
+
 TABLES = {
     "participants": PARTICIPANTS,
     "games": GAMES,
     "keys": KEYS,
     "events": EVENTS,
     "pauses": PAUSES,
+    "cycles": CYCLES,
 }

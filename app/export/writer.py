@@ -13,6 +13,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from app.export.columns import TABLES
+from app.export.derived import SlidingMeans, cycle_rows
 from app.export.entries import GameEntry, PlayerEntry
 from app.keyfile import ACTIONS
 from simulation.errors import InputError
@@ -126,16 +127,27 @@ def rows_of(player: PlayerEntry) -> dict[str, Rows]:
     tables = {name: Table(columns) for name, columns in TABLES.items()}
     who = {"player_id": player.player_id, "player_kind": player.kind}
     points = []
+    sliding = SlidingMeans()
     for game in player.games:
-        tables["games"].add({**who, **_game_cells(game)})
+        tables["games"].add({**who, **_game_cells(game), **sliding.after(game)})
         game_id = game.game_id
+        axes = {axis.name for axis in game.setup.rules.axes}
         tables["keys"].extend(
             [
-                (game_id, tick, control, ACTIONS[value], browser_ms, arrival_ms, flag)
+                (
+                    game_id,
+                    tick,
+                    control,
+                    value if control in axes else ACTIONS[value],
+                    browser_ms,
+                    arrival_ms,
+                    flag,
+                )
                 for tick, control, value, browser_ms, arrival_ms, flag in game.edges
             ]
         )
         tables["pauses"].extend([(game_id, *pause) for pause in game.pauses])
+        tables["cycles"].extend(cycle_rows(game))
         if game.outcome:
             tables["events"].extend([(game_id, *event) for event in game.outcome.events])
             points.append(game.outcome.measures["points"] or 0)

@@ -11,8 +11,10 @@ T = TypeVar("T")
 Count = Annotated[int, Field(ge=0, le=10**8, strict=True)]
 Ms = Annotated[float, Field(ge=-(10**10), le=10**10, strict=True)]
 Name = Annotated[str, Field(max_length=64, pattern=r"^[\w-]+$")]
+# The timeline holds a value to what its control allows.
+Value = Annotated[int, Field(ge=-(10**6), le=10**6, strict=True)]
 # tick, control, value, the browser's time, and whether the edge was moved to an open tick.
-WireEdge = tuple[Count, Name, Annotated[int, Field(ge=0, le=1, strict=True)], Ms, bool]
+WireEdge = tuple[Count, Name, Value, Ms, bool]
 
 
 class Credentials(NamedTuple):

@@ -21,7 +21,7 @@ class Timeline:
         self.settled = settled
         self.live = settled.game.copy()
         self.confirmed_tick = settled.game.tick
-        self._controls = {control.name for control in settled.setup.rules.controls}
+        self._allowed = settled.setup.rules.allowed_values()
         self._inputs: dict[int, list[Input]] = {}
         for entry in saved_ahead:
             self._inputs.setdefault(entry.tick, []).append(entry)
@@ -31,8 +31,10 @@ class Timeline:
 
     def add(self, edge: Edge) -> bool:
         """Take an edge from the browser. Returns whether it came too late for the live copy."""
-        if edge.control not in self._controls:
+        if edge.control not in self._allowed:
             raise InputError(f"this game has no key named {edge.control!r}")
+        if edge.value not in self._allowed[edge.control]:
+            raise InputError(f"{edge.control} cannot take the value {edge.value}")
         if edge.tick <= self.confirmed_tick:
             raise InputError(f"an edge is for tick {edge.tick}, which is already confirmed")
         if self._unsaved and edge.tick < self._unsaved[-1].tick:

@@ -28,12 +28,27 @@ class Event(NamedTuple):
 
 
 class Control(NamedTuple):
+    """A key."""
+
     name: str
     label: str
     # Physical keys, as the browser's `KeyboardEvent.code` names them.
     key_code: str
     # Games of one family share a keyboard: a key that has no effect is still recorded.
     has_effect: bool = True
+
+
+class Axis(NamedTuple):
+    """A control that holds a whole number, which a gamepad or a model sets. At rest it is 0."""
+
+    name: str
+    label: str
+    least: int
+    most: int
+    step: int
+    # Its place among a standard gamepad's axes, and the sign of the side that gives `most`.
+    gamepad_axis: int
+    gamepad_sign: int = 1
 
 
 class Column(NamedTuple):
@@ -43,6 +58,18 @@ class Column(NamedTuple):
     type: str
     unit: str
     meaning: str
+
+
+# Every game has this measure.
+POINTS: Final = Column("points", "integer", "points", "The score, which never goes below 0")
+
+
+class Sliding(NamedTuple):
+    """The mean of a measure over a player's last so many finished games."""
+
+    column: Column
+    measure: str
+    games: int
 
 
 class Game(Protocol):
@@ -82,6 +109,21 @@ class Meter(Protocol):
         """A mean over no events is None."""
 
 
+class Staging(Protocol):
+    def __call__(
+        self, parameters: Mapping[str, float], audience: Audience = Audience.PLAYER
+    ) -> Stage:
+        """The stage for this audience's scenes. A reviewer's may be laid out differently."""
+
+
+class Trace(NamedTuple):
+    """What a player sensed and did in each decision cycle, for a game that has such cycles."""
+
+    columns: tuple[Column, ...]
+    # The row for the tick that has just run, or None if it ended no cycle.
+    row: Callable[[Game], Sequence[float] | None]
+
+
 @dataclass(frozen=True)
 class Rules:
     """Everything that a game declares. A released `version` never changes its behaviour."""
@@ -96,4 +138,14 @@ class Rules:
     # The measures on the score screen besides points, with the label for each.
     highlights: Mapping[str, str]
     start: Callable[[Mapping[str, float], int], tuple[Game, Meter]]
-    stage: Callable[[Mapping[str, float]], Stage]
+    stage: Staging
+    axes: tuple[Axis, ...] = ()
+    trace: Trace | None = None
+    sliding: tuple[Sliding, ...] = ()
+    # Games that last seconds are played by the hundred, so each leads straight on to the next.
+    episodic: bool = False
+
+    def allowed_values(self) -> dict[str, range]:
+        """What an input may set each key and axis to."""
+        keys = {control.name: range(2) for control in self.controls}
+        return keys | {axis.name: range(axis.least, axis.most + 1, axis.step) for axis in self.axes}

@@ -4,12 +4,12 @@ from collections import Counter
 from collections.abc import Sequence
 from typing import Final
 
-from simulation.games.contract import TICK_MS, Column, Event, Measures
+from simulation.games.contract import POINTS, TICK_MS, Column, Event, Measures
 from simulation.games.flight import Ship
 from simulation.games.geometry import bearing_deg, length, turn_deg
 
 SCORE_COLUMNS: Final = (
-    Column("points", "integer", "points", "The score, which never goes below 0"),
+    POINTS,
     Column("raw_points", "integer", "points", "The score without the floor at 0"),
     Column("deaths", "integer", "count", "Ships lost, from any cause"),
 )

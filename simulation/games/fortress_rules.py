@@ -9,7 +9,7 @@ from simulation.games.contract import Game, Meter, Rules
 from simulation.games.flight_look import EXPLOSION, GREEN, YELLOW
 from simulation.games.fortress import Arena, Fortress
 from simulation.games.geometry import Hexagon
-from simulation.games.scene import Predictor, Readout, Shape, Sound, Stage
+from simulation.games.scene import Audience, Bar, Predictor, Readout, Shape, Sound, Stage
 
 SHAPES: Final = {
     **flight_look.SHAPES,
@@ -46,13 +46,16 @@ def _outline(hexagon: Hexagon) -> Shape:
     return Shape(GREEN, ((*hexagon.corners, hexagon.corners[0]),))
 
 
-def _stage(auto_turn: bool, parameters: Mapping[str, float]) -> Stage:
+def _stage(
+    auto_turn: bool, parameters: Mapping[str, float], audience: Audience = Audience.PLAYER
+) -> Stage:
     arena = Arena(parameters, auto_turn)
     gun = {
         "target": (arena.x, arena.y),
         "reach_px": arena.missile_reach_px,
         "missile_speed": arena.missile_speed,
     }
+    full = max(1, arena.kill_vulnerability - 1)
     return Stage(
         width_px=flight.SCREEN_WIDTH_PX,
         height_px=flight.SCREEN_HEIGHT_PX,
@@ -61,7 +64,7 @@ def _stage(auto_turn: bool, parameters: Mapping[str, float]) -> Stage:
         scenery=("outer", "inner"),
         readouts=(
             Readout("Points", 275, 548),
-            Readout("Vulnerability", 435, 548, bar_full_at=max(1, arena.kill_vulnerability - 1)),
+            Readout("Vulnerability", 435, 548, Bar(380, 591, 110, 5, full, alert=(full, 10**9))),
         ),
         sounds=SOUNDS,
         predictor=Predictor(

@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from simulation.games.catalogue import rules_for
 from simulation.games.contract import Event, Input, Measures, Rules
 from simulation.games.parameters import complete
+from simulation.games.scene import Audience, Stage
 
 
 @dataclass(frozen=True)
@@ -22,6 +23,9 @@ class Setup:
     @property
     def rules(self) -> Rules:
         return rules_for(self.game, self.rules_version)
+
+    def stage(self, audience: Audience) -> Stage:
+        return self.rules.stage(self.parameters, audience)
 
 
 def new_setup(game: str, parameters: Mapping[str, float] | None = None, seed: int = 0) -> Setup:
@@ -89,6 +93,16 @@ class Run:
         state = {name: round(value * 1000) for name, value in self.game.state().items()}
         events = [[event.tick, event.name] for event in self.events]
         return hashlib.sha256(json.dumps([state, events]).encode()).hexdigest()[:16]
+
+
+def trace_of(record: Record, until_tick: int | None = None) -> list[tuple[float, ...]]:
+    """A tick, then the columns of the game's trace, for each decision cycle."""
+    trace = record.setup.rules.trace
+    if trace is None:
+        return []
+    run = Run(record.setup)
+    rows = ((tick, trace.row(run.game)) for tick in run.follow(record.inputs, until_tick))
+    return [(tick, *row) for tick, row in rows if row is not None]
 
 
 def replay(record: Record) -> Outcome:

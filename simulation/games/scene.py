@@ -16,8 +16,21 @@ class Audience(Enum):
 
 
 @dataclass(frozen=True)
+class Text:
+    """Words in a monospaced font, centred on x, with their baseline at y."""
+
+    words: str
+    x: float
+    y: float
+    size_px: float = 13
+
+
+@dataclass(frozen=True)
 class Shape:
-    """Lines around an origin. A sprite's age makes a shape grow and fade, as a burst does."""
+    """Lines around an origin. A sprite's age makes a shape grow and fade, as a burst does.
+
+    Its `texts` move and fade with it, but neither turn nor grow.
+    """
 
     colour: str
     lines: tuple[tuple[Point, ...], ...]
@@ -25,16 +38,33 @@ class Shape:
     fill: str | None = None
     growth_per_tick: float = 0.0
     fade_ticks: int | None = None
+    texts: tuple[Text, ...] = ()
+
+
+@dataclass(frozen=True)
+class Bar:
+    """A box that fills in proportion to a value: from the left or, if `upright`, from below."""
+
+    left: float
+    top: float
+    width_px: float
+    height_px: float
+    full_at: float
+    upright: bool = False
+    # From the first of these values to the second, the bar and its number turn yellow.
+    alert: tuple[float, float] | None = None
 
 
 @dataclass(frozen=True)
 class Readout:
-    """A labelled number, fixed on the screen. With `bar_full_at` it has a bar as well."""
+    """A value, fixed on the screen: a label with a number under it, or a bar, or both."""
 
     label: str
     x: float
     y: float
-    bar_full_at: float | None = None
+    bar: Bar | None = None
+    # Whether the label and the number are drawn.
+    printed: bool = True
 
 
 @dataclass(frozen=True)
@@ -58,16 +88,19 @@ class Predictor:
 
 @dataclass(frozen=True)
 class Stage:
-    """What a game declares once. `sounds` are by event name; `scenery` never moves."""
+    """What a game declares once for an audience. `sounds` are by event; `scenery` never moves."""
 
     width_px: int
     height_px: int
+    # A game may finish sooner.
     last_tick: int
     shapes: Mapping[str, Shape]
     scenery: tuple[str, ...]
     readouts: tuple[Readout, ...]
     sounds: Mapping[str, Sound]
     predictor: Predictor | None = None
+    # The shape that the player steers, for a viewer that draws its trail.
+    avatar: str = "ship"
 
 
 # Scenes are plain tuples because the loop builds and encodes 12,000 of them a second.

@@ -6,7 +6,7 @@ from typing import Final
 from simulation.games import flight, flight_look, track
 from simulation.games.contract import Column, Event, Game, Input, Measures, Meter, Rules
 from simulation.games.flight_measures import FLIGHT_COLUMNS, SCORE_COLUMNS, FlightMeter
-from simulation.games.scene import Predictor, Readout, Shape, Sound, Stage
+from simulation.games.scene import Audience, Predictor, Readout, Shape, Sound, Stage
 from simulation.games.track import Course, Track
 
 COLUMNS: Final = (
@@ -34,7 +34,7 @@ def _start(parameters: Mapping[str, float], seed: int) -> tuple[Game, Meter]:
     return game, TrackMeter(game)
 
 
-def _stage(parameters: Mapping[str, float]) -> Stage:
+def _stage(parameters: Mapping[str, float], audience: Audience = Audience.PLAYER) -> Stage:
     handling = flight.Handling(parameters)
     half = parameters["width_px"] / 2
     far = parameters["segment_px"] + half

@@ -12,13 +12,25 @@ interface Shape {
   fill: string | null;
   growth_per_tick: number;
   fade_ticks: number | null;
+  texts: { words: string; x: number; y: number; size_px: number }[];
+}
+
+interface Bar {
+  left: number;
+  top: number;
+  width_px: number;
+  height_px: number;
+  full_at: number;
+  upright: boolean;
+  alert: [from: number, to: number] | null;
 }
 
 interface Readout {
   label: string;
   x: number;
   y: number;
-  bar_full_at: number | null;
+  bar: Bar | null;
+  printed: boolean;
 }
 
 interface Sound {
@@ -38,7 +50,18 @@ interface Stage {
   readouts: Readout[];
   sounds: Record<string, Sound>;
   predictor: { name: string; constants: any } | null;
+  avatar: string;
 }
+
+type Axis = [
+  name: string,
+  label: string,
+  least: number,
+  most: number,
+  step: number,
+  gamepadAxis: number,
+  gamepadSign: number,
+];
 
 type Edge = [tick: number, control: string, value: number, ms: number, moved: boolean];
 type Progress = [settledTick: number, savedTick: number, motion: any, serverMs: number];

@@ -1,7 +1,6 @@
 // Draws scenes on a canvas, at the screen's own resolution. It knows no game.
 
 const FONT = "ui-monospace, SFMono-Regular, Menlo, Consolas, 'DejaVu Sans Mono', monospace";
-const BAR_WIDTH_PX = 110;
 const GLOW_WIDTH_PX = 5;
 
 /**
@@ -94,28 +93,47 @@ export class Painter {
     context.lineWidth = shape.width_px / scale;
     context.stroke(path);
     context.restore();
+    context.globalAlpha = opacity;
+    for (const text of shape.texts) {
+      this.#write(text.words, x + text.x, y + text.y, `${text.size_px}px`, shape.colour);
+    }
+    context.globalAlpha = 1;
   }
 
   /**
    * @param {Readout} readout
    * @param {number} value
    */
-  #drawReadout({ label, x, y, bar_full_at }, value) {
+  #drawReadout({ label, x, y, bar, printed }, value) {
     const context = this.#context;
-    const full = bar_full_at !== null && value >= bar_full_at;
-    context.textAlign = "center";
-    context.fillStyle = "#8fa398";
-    context.font = `13px ${FONT}`;
-    context.fillText(label.toUpperCase(), x, y);
-    context.fillStyle = full ? "#ffe14d" : "#f2f7f4";
-    context.font = `bold 30px ${FONT}`;
-    context.fillText(String(value), x, y + 33);
-    if (bar_full_at === null) return;
-    const left = x - BAR_WIDTH_PX / 2;
+    const alert = bar?.alert && bar.alert[0] <= value && value <= bar.alert[1];
+    if (printed) {
+      this.#write(label.toUpperCase(), x, y, "13px", "#8fa398");
+      this.#write(String(value), x, y + 33, "bold 30px", alert ? "#ffe14d" : "#f2f7f4");
+    }
+    if (!bar) return;
+    const { left, top, width_px: width, height_px: height } = bar;
+    const share = Math.max(0, Math.min(1, value / bar.full_at));
     context.fillStyle = "#1c2a22";
-    context.fillRect(left, y + 43, BAR_WIDTH_PX, 5);
-    context.fillStyle = full ? "#ffe14d" : "#35e06f";
-    context.fillRect(left, y + 43, BAR_WIDTH_PX * Math.min(1, value / bar_full_at), 5);
+    context.fillRect(left, top, width, height);
+    context.fillStyle = alert ? "#ffe14d" : "#35e06f";
+    if (bar.upright) context.fillRect(left, top + height * (1 - share), width, height * share);
+    else context.fillRect(left, top, width * share, height);
+  }
+
+  /**
+   * @param {string} words
+   * @param {number} x
+   * @param {number} y
+   * @param {string} style
+   * @param {string} colour
+   */
+  #write(words, x, y, style, colour) {
+    const context = this.#context;
+    context.textAlign = "center";
+    context.fillStyle = colour;
+    context.font = `${style} ${FONT}`;
+    context.fillText(words, x, y);
   }
 }
 
