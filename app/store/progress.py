@@ -104,6 +104,7 @@ def end_stretch(
     if stretch.handed_in:
         return False
     session.add(Batch(**_batch_row(save)))
+    stretch.lapsed |= 0 < game.lease_until < time.time()
     game.saved_tick = save.tick
     game.lease_until = 0
     stretch.handed_in = handed_in

@@ -10,7 +10,7 @@ from functools import lru_cache
 from typing import Any, ClassVar
 
 import orjson
-from sqlalchemy import JSON, BigInteger, Double, Enum, ForeignKey, MetaData, UniqueConstraint
+from sqlalchemy import JSON, BigInteger, Double, Enum, ForeignKey, MetaData, UniqueConstraint, false
 from sqlalchemy.orm import DeclarativeBase, Mapped, mapped_column, relationship
 
 from app.play_log import Cause
@@ -105,6 +105,9 @@ class Player(Base):
     # How the whole study ended for them. None while they may still go on.
     ending: Mapped[Ending | None]
     asked_for_erasure: Mapped[bool] = mapped_column(default=False)
+    erased_at: Mapped[float | None]
+    # Set while the experimenter has excluded them from the analyses.
+    exclusion_reason: Mapped[str | None]
     seen_at: Mapped[float] = mapped_column(default=time.time)
     # Until then they count towards their condition's target, and among those playing at once.
     place_until: Mapped[float] = mapped_column(default=0.0)
@@ -169,6 +172,8 @@ class Stretch(Base):
     cause: Mapped[Cause | None]
     # Whether the browser has handed in its last ticks. It may do so once.
     handed_in: Mapped[bool] = mapped_column(default=False)
+    # Whether its saves had stopped before it was ended: the server died, or could not write.
+    lapsed: Mapped[bool] = mapped_column(default=False, server_default=false())
 
 
 class Batch(Base):
@@ -187,3 +192,34 @@ class LoginLink(Base):
 
     token_hash: Mapped[str] = mapped_column(primary_key=True)
     valid_until: Mapped[float]
+
+
+class Experimenter(Base):
+    __tablename__ = "experimenters"
+
+    name: Mapped[str] = mapped_column(primary_key=True)
+    password_hash: Mapped[str]
+    created_at: Mapped[float] = mapped_column(default=time.time)
+
+
+class Login(Base):
+    """A browser that is logged in. Deleting the row logs it out, whatever cookie it has kept."""
+
+    __tablename__ = "logins"
+
+    token_hash: Mapped[str] = mapped_column(primary_key=True)
+    # None for someone who came by a one-time link.
+    name: Mapped[str | None] = mapped_column(ForeignKey("experimenters.name"))
+    valid_until: Mapped[float]
+    seen_at: Mapped[float] = mapped_column(default=time.time)
+
+
+class LoginAttempt(Base):
+    """A recent try at a password that has not been followed by the right one."""
+
+    __tablename__ = "login_attempts"
+
+    id: Mapped[int] = mapped_column(primary_key=True)
+    # Hashed, since people type their password into the wrong field.
+    name_hash: Mapped[str]
+    created_at: Mapped[float] = mapped_column(default=time.time)
