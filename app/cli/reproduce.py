@@ -10,7 +10,7 @@ TRACK_SCHEDULES = "track-schedules"
 NAMES = ("experiment-1", "experiment-2", "ablations", "controller", TRACK_SCHEDULES)
 
 
-@click.command()
+@click.command(params=[options.seed("Another seed gives other models and courses.")])
 @click.argument("name", type=click.Choice(NAMES))
 @click.option("--runs", type=int, default=100, help="Models in each condition.")
 @click.option(
@@ -32,6 +32,7 @@ NAMES = ("experiment-1", "experiment-2", "ablations", "controller", TRACK_SCHEDU
 def reproduce(
     name: str,
     runs: int,
+    seed: int,
     people: Path | None,
     logged_runs: int | None,
     seconds: int | None,
@@ -55,8 +56,9 @@ def reproduce(
     from simulation.replication.track_schedules import track_schedules
 
     chosen = track_schedules(read_people_means(people)) if people else REPRODUCTIONS[name]
-    size, workers = reproduction.Size(runs, logged_runs, seconds), Workers(jobs, scheduler)
-    claims = reproduction.reproduce(chosen, out, size, workers, sweeping.progress).claims
+    sample = reproduction.Sample(runs, seed, logged_runs, seconds)
+    workers = Workers(jobs, scheduler)
+    claims = reproduction.reproduce(chosen, out, sample, workers, sweeping.progress).claims
     report = out / reproduction.REPORT
     if as_json:
         click.echo(json.dumps({"report": str(report), "claims": [*map(wording.as_data, claims)]}))

@@ -12,7 +12,8 @@ if TYPE_CHECKING:
     from simulation.players.variants import Variant
 
 SAVED_MODELS = click.Path(exists=True, file_okay=False, path_type=Path)
-SECONDS = options.Amount(0.01, 1e6)
+POSITIVE = options.Amount(0.01, 1e6)
+TRAITS = ("strategy", "alpha", "temperature")
 # The rates in the paper's Figure 24d.
 DECAY_RATES = {"none": 0.5, "exponential": 0.999, "power": 0.5}
 
@@ -29,6 +30,9 @@ DECAY_RATES = {"none": 0.5, "exponential": 0.999, "power": 0.5}
 @click.option("--runs", required=True, type=click.IntRange(1, 100_000), help="How many models.")
 @sweeping.jobs
 @sweeping.scheduler
+@click.option("--strategy", metavar="NAME", help="Give every model this one, such as time-uniform.")
+@click.option("--alpha", type=options.Amount(0, 1), help="Give every model this learning rate.")
+@click.option("--temperature", type=POSITIVE, help="Give every model this initial temperature.")
 @click.option("--compilation/--no-compilation", default=True, help="Production compilation.")
 @click.option("--rules-from", type=SAVED_MODELS, help="Start with the rules of these saved models.")
 @click.option(
@@ -45,10 +49,10 @@ DECAY_RATES = {"none": 0.5, "exponential": 0.999, "power": 0.5}
     help="What control values are judged by.",
 )
 @click.option("--instant", is_flag=True, help="Thought and preparing a movement take no time.")
-@click.option("--halving-s", type=SECONDS, help="When the temperature is halved.  [default: 180]")
+@click.option("--halving-s", type=POSITIVE, help="When the temperature is halved.  [default: 180]")
 @click.option(
     "--interval-s",
-    type=SECONDS,
+    type=POSITIVE,
     help="How long a setting is tried, on average.  [default: 10, kept from 1 to 60]",
 )
 @click.option(
@@ -58,6 +62,14 @@ DECAY_RATES = {"none": 0.5, "exponential": 0.999, "power": 0.5}
     help="Weight old trials alike, by 0.999^t or by t^-0.5.",
 )
 @click.option("--insight", is_flag=True, help="Add tables of firings, control values and rules.")
+@click.option(
+    "--trace",
+    "traced",
+    multiple=True,
+    type=click.IntRange(1),
+    metavar="GAME_NUMBER",
+    help="Add every event in the models during this game. Repeat for more games.",
+)
 @click.option(
     "--save",
     type=click.Path(file_okay=False, path_type=Path),
@@ -73,6 +85,7 @@ def simulate(
     jobs: int | None,
     scheduler: str | None,
     insight: bool,
+    traced: tuple[int, ...],
     save: Path | None,
     resume: Path | None,
     out: Path,
@@ -86,12 +99,20 @@ def simulate(
     source_of = click.get_current_context().get_parameter_source
     given = {k: making[k] for k in sorted(making) if source_of(k) is not ParameterSource.DEFAULT}
     if resume and given:
-        option = next(iter(given)).replace("_", "-")
+        option = "no-compilation" if not making["compilation"] else next(iter(given))
+        option = option.replace("_", "-")
         raise InputError(f"saved models play on as they are, so --continue takes no --{option}")
     if resume and (out / "games.csv").exists():
         raise InputError(f"{out} may hold these models' earlier games; choose another folder")
     blocks = [parse_block(text) for text in plays]
-    models = cohort.cohort(blocks, runs, seed, making["compilation"], _variant(making))
+    models = cohort.cohort(
+        blocks,
+        runs,
+        seed,
+        compiling=making["compilation"],
+        variant=_variant(making, blocks),
+        shared_traits={name: given[name] for name in TRAITS if name in given},
+    )
     source = {"simulated": plays, "runs": runs, "seed": seed}
     source |= {"continued": resume} if resume else {"compilation": making["compilation"], **given}
     row_counts = simulated_export.write(
@@ -100,17 +121,18 @@ def simulate(
         {name: str(value) if isinstance(value, Path) else value for name, value in source.items()},
         Workers(jobs, scheduler),
         insight=insight,
+        traced=traced,
         save=save,
-        progress=lambda played: sweeping.progress(played, "Models", 0, runs),
+        watch=lambda played: sweeping.progress(played, "Models", 0, runs),
     )
     options.show_export(out, row_counts, as_json)
 
 
-def _variant(making: dict[str, Any]) -> "Variant":
+def _variant(making: dict[str, Any], blocks: list["Block"]) -> "Variant":
     from dataclasses import replace
 
     from simulation.actr.settings import Schedule
-    from simulation.players.variants import Variant
+    from simulation.players.variants import TUNED_VALUES, Variant
 
     schedule = Schedule(decay=making["decay"], decay_rate=DECAY_RATES[making["decay"]])
     if making["halving_s"]:
@@ -118,7 +140,11 @@ def _variant(making: dict[str, Any]) -> "Variant":
     if making["interval_s"]:
         schedule = replace(schedule, mean_interval_s=making["interval_s"], clip_intervals=False)
     fixed = options.parse_parameters(making["fix"])
-    return Variant(making["tuning"], making["feedback"], making["instant"], schedule, fixed)
+    variant = Variant(making["tuning"], making["feedback"], making["instant"], schedule, fixed)
+    for name in fixed:
+        if not any(name in TUNED_VALUES.get(block.game, ()) for block in blocks):
+            raise InputError(f"--fix {name}: none of these games has that control value")
+    return variant
 
 
 def parse_block(text: str) -> "Block":

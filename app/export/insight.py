@@ -82,6 +82,21 @@ INSIGHT_TABLES = {
     ),
 }
 
+TRACE_TABLES = {
+    "trace": (
+        _GAME_ID,
+        Column("time_ms", "integer", "ms", "From the start of the model's first game"),
+        Column("module", "text", "", "The part of the model that acted"),
+        Column("event", "text", "", "What it did, as in a Lisp ACT-R trace"),
+    )
+}
+
+
+def trace_rows(game_id: str, seen: Insight) -> Rows:
+    table = Table(TRACE_TABLES["trace"])
+    table.extend([(game_id, *line) for line in seen.trace])
+    return table.rows()
+
 
 class InsightRows:
     """One model's rows. The long tables get some only if it is `logged`."""

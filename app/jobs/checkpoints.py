@@ -6,20 +6,22 @@ import os
 import zlib
 from collections.abc import Mapping
 from pathlib import Path
+from typing import Generic, TypeVar
 
 from pydantic import TypeAdapter
 
-from app.jobs.cohort import Played
 from simulation.errors import InputError
 
 FOLDER = "runs"
-# JSON, since people pass results around and a pickle can run code.
-_PLAYED = TypeAdapter(Played)
+
+Result = TypeVar("Result")
 
 
-class Checkpoints:
-    def __init__(self, out: Path, settings: Mapping[str, object]) -> None:
+class Checkpoints(Generic[Result]):
+    def __init__(self, out: Path, kind: type[Result], settings: Mapping[str, object]) -> None:
         """`settings` are all that the runs depend on, by the names that a user is told."""
+        # JSON, since people pass results around and a pickle can run code.
+        self._json = TypeAdapter(kind)
         self._folder = out / FOLDER
         self._settings_path = self._folder / "settings.json"
         self._settings = settings
@@ -33,22 +35,22 @@ class Checkpoints:
         self._folder.mkdir(parents=True, exist_ok=True)
         write_whole(self._settings_path, json.dumps(self._settings, indent=2).encode())
 
-    def has(self, player_id: str) -> bool:
-        return self._path(player_id).exists()
+    def has(self, name: str) -> bool:
+        return self._path(name).exists()
 
-    def save(self, played: Played) -> None:
-        packed = gzip.compress(_PLAYED.dump_json(played), compresslevel=1, mtime=0)
-        write_whole(self._path(played.player_id), packed)
+    def save(self, name: str, result: Result) -> None:
+        packed = gzip.compress(self._json.dump_json(result), compresslevel=1, mtime=0)
+        write_whole(self._path(name), packed)
 
-    def load(self, player_id: str) -> Played:
-        path = self._path(player_id)
+    def load(self, name: str) -> Result:
+        path = self._path(name)
         try:
-            return _PLAYED.validate_json(gzip.decompress(path.read_bytes()))
+            return self._json.validate_json(gzip.decompress(path.read_bytes()))
         except (gzip.BadGzipFile, EOFError, zlib.error, ValueError):
             raise InputError(f"{path} is damaged; delete it and run the command again") from None
 
-    def _path(self, player_id: str) -> Path:
-        return self._folder / f"{player_id}.json.gz"
+    def _path(self, name: str) -> Path:
+        return self._folder / f"{name}.json.gz"
 
     def _check_same_settings(self, out: Path) -> None:
         try:

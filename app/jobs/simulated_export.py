@@ -1,44 +1,60 @@
-"""Plays a cohort straight into an export, starting from saved models or saving them if asked."""
+"""Plays models straight into an export, starting from saved models or saving them if asked."""
 
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
 from contextlib import closing, nullcontext
 from dataclasses import replace
 from pathlib import Path
 
 from app.export.columns import TABLES
-from app.export.insight import INSIGHT_TABLES
+from app.export.insight import INSIGHT_TABLES, TRACE_TABLES
 from app.export.writer import Rows, write_parts
 from app.jobs import saved_models
-from app.jobs.cohort import Model, Played, play
-from app.jobs.sweep import Workers, sweep
+from app.jobs.cohort import Model, Played, play_all
+from app.jobs.sweep import ALL_CORES, Workers, model_version
+from simulation.errors import InputError
 
 
 def write(
     out: Path,
     models: Iterable[Model],
     source: Mapping[str, object],
-    workers: Workers,
+    workers: Workers = ALL_CORES,
     *,
     insight: bool = False,
+    traced: Collection[int] = (),
     save: Path | None = None,
-    progress: Callable[[Iterable[Played]], Iterable[Played]] = iter,
+    watch: Callable[[Iterable[Played]], Iterable[Played]] = iter,
 ) -> dict[str, int]:
-    """Returns each file's row count. `source` goes into the manifest."""
-    jobs = (replace(model, inspected=insight, saved=save is not None) for model in models)
+    """Returns each file's row count. `source` goes into the manifest.
+
+    The results pass through `watch` on their way to the files, for a progress bar or a tally.
+    """
+    layout = {**TABLES, **(INSIGHT_TABLES if insight else {}), **(TRACE_TABLES if traced else {})}
+    jobs = (
+        replace(model, inspected=insight, traced=traced, saved=save is not None)
+        for model in _distinct(models)
+    )
     with (
         saved_models.draft_of(save) if save else nullcontext() as draft,
-        closing(sweep(play, jobs, workers)) as results,
+        closing(play_all(jobs, workers)) as results,
     ):
 
         def parts() -> Iterator[dict[str, Rows]]:
-            for played in progress(results):
+            for played in watch(results):
                 if draft and played.saved:
                     saved_models.file_of(draft, played.player_id).write_text(played.saved, "utf-8")
                 yield played.rows
 
-        return write_parts(
-            out, {**TABLES, **INSIGHT_TABLES} if insight else TABLES, parts(), source
-        )
+        return write_parts(out, layout, parts(), {**source, "model_version": model_version()})
+
+
+def _distinct(models: Iterable[Model]) -> Iterator[Model]:
+    ids: set[str] = set()
+    for model in models:
+        if model.player_id in ids:
+            raise InputError(f"two models are {model.player_id}; give each cohort a first_number")
+        ids.add(model.player_id)
+        yield model
 
 
 def from_saved(

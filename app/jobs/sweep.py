@@ -21,8 +21,11 @@ Result = TypeVar("Result")
 
 # Enough that one slow job does not leave workers idle, and few enough to bound the memory.
 JOBS_PER_WORKER = 4
-CLUSTER_WAIT_S = 30
-MODEL_PACKAGES = ("actr", "games", "players")
+CONNECT_WAIT_S = 10
+WORKER_WAIT_S = 60
+MODEL_SOURCE = ("actr/**/*.py", "games/**/*.py", "players/**/*.py", "replication/career.py")
+
+_in_job, _interrupted = threading.Event(), threading.Event()
 
 
 @dataclass(frozen=True)
@@ -33,8 +36,11 @@ class Workers:
     scheduler: str | None = None
 
 
+ALL_CORES = Workers()
+
+
 def sweep(
-    function: Callable[[Job], Result], jobs: Iterable[Job], workers: Workers
+    function: Callable[[Job], Result], jobs: Iterable[Job], workers: Workers = ALL_CORES
 ) -> Generator[Result, None, None]:
     """Results in the order of the jobs. Only a few jobs and results are held at a time."""
     if workers.count == 1 and not workers.scheduler:
@@ -58,18 +64,22 @@ def sweep(
 def model_version() -> str:
     """Changes with any edit to the source of the model or of the games."""
     digest = hashlib.sha256()
-    for package in MODEL_PACKAGES:
-        for path in sorted((compiled.SOURCE / package).glob("*.py")):
+    for pattern in MODEL_SOURCE:
+        for path in sorted(compiled.SOURCE.glob(pattern)):
             digest.update(path.read_text(encoding="utf-8").encode())
     return digest.hexdigest()[:12]
 
 
 def _run(version: str, function: Callable[[Job], Result], job: Job) -> Result:
     if version != model_version():
-        raise InputError(
-            "a worker has another version of the model; install the same Hexlab on all"
-        )
-    return function(job)
+        raise InputError("a worker has another version of the model; give all the same Hexlab")
+    if _interrupted.is_set():
+        raise KeyboardInterrupt
+    _in_job.set()
+    try:
+        return function(job)
+    finally:
+        _in_job.clear()
 
 
 @contextmanager
@@ -84,14 +94,20 @@ def _processes(workers: Workers) -> Iterator[tuple[Executor, int]]:
 
 
 def _obey_parent() -> None:
-    """Ctrl-C is the parent's to handle, and a worker must not outlive a parent that is killed."""
-    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    """Ctrl-C drops a worker's jobs, and a worker does not outlive a parent that is killed."""
+
+    def drop_jobs(*_: object) -> None:
+        _interrupted.set()
+        # Anywhere else it could break off a message, for whose end the parent would wait.
+        if _in_job.is_set():
+            raise KeyboardInterrupt
 
     def leave_with_parent() -> None:
         if parent := multiprocessing.parent_process():
             parent.join()
             os._exit(1)
 
+    signal.signal(signal.SIGINT, drop_jobs)
     threading.Thread(target=leave_with_parent, daemon=True).start()
 
 
@@ -101,15 +117,17 @@ def _cluster(workers: Workers) -> Iterator[tuple[Executor, int]]:
     try:
         from distributed import Client, KilledWorker
     except ImportError:
-        raise InputError("a cluster needs Dask: pip install 'hexlab[dask]'") from None
+        raise InputError(
+            "a cluster needs Dask: in Hexlab's folder, pip install '.[dask]'"
+        ) from None
     address = workers.scheduler
     try:
-        client = Client(address, set_as_default=False)
+        client = Client(address, timeout=CONNECT_WAIT_S, set_as_default=False)
     except (OSError, ValueError) as error:
         raise InputError(f"cannot reach a Dask scheduler at {address}: {error}") from None
     with client:
         try:
-            client.wait_for_workers(1, timeout=CLUSTER_WAIT_S)
+            client.wait_for_workers(1, timeout=WORKER_WAIT_S)
         except TimeoutError:
             raise InputError(f"the Dask scheduler at {address} has no workers") from None
         try:

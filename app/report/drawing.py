@@ -16,7 +16,7 @@ from matplotlib.typing import ColorType
 from simulation.replication.figures import Figure, Mark, Panel, Series
 
 # Okabe and Ito's colours, which people with any common colour blindness can tell apart.
-COLOURS = ("#0072b2", "#d55e00", "#009e73", "#cc79a7", "#e69f00", "#56b4e9")
+COLOURS = ("#0072b2", "#d55e00", "#009e73", "#cc79a7", "#e69f00", "#56b4e9", "#000000", "#999999")
 INK = "#26312b"
 FRAME = "#9aa59f"
 PANEL_HEIGHT_IN = 3.0
@@ -96,7 +96,7 @@ def _draw(axes: Axes, panel: Panel) -> None:
     if panel.x_label == "Game":
         axes.xaxis.set_major_locator(MaxNLocator(6, steps=[1, 2, 5, 10], integer=True))
     if not panel.series:
-        axes.text(0.5, 0.5, "No model of this kind was run", ha="center", transform=axes.transAxes)
+        axes.text(0.5, 0.5, "Nothing to show", ha="center", transform=axes.transAxes)
     for series, colour in zip(panel.series, _colours(panel), strict=True):
         _plot(axes, series, colour)
 
@@ -115,7 +115,7 @@ def _colours(panel: Panel) -> list[ColorType]:
         return [matplotlib.colormaps["viridis"](float(step)) for step in steps]
     # Dashed lines start the colours again, so that each matches its solid counterpart.
     dashed = [series.mark is Mark.DASHES for series in panel.series]
-    return [COLOURS[dashed[:place].count(kind)] for place, kind in enumerate(dashed)]
+    return [COLOURS[dashed[:at].count(kind) % len(COLOURS)] for at, kind in enumerate(dashed)]
 
 
 def _plot(axes: Axes, series: Series, colour: ColorType) -> None:

@@ -1,7 +1,7 @@
 """What an analysis keeps of one model's games, and of a group of models."""
 
 from collections import defaultdict
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 from dataclasses import dataclass, field
 from typing import Final
 
@@ -20,15 +20,17 @@ KEPT_GAMES: Final = frozenset((*MILESTONES, *(20 + game for game in MILESTONES))
 @dataclass
 class History:
     traits: Traits
-    # For each game: its measures, and what `firing_measures` gives.
+    # For each game: its measures, and what `firing_measures` gives if it was looked into.
     games: list[Measures] = field(default_factory=list)
     # By game number, then by control.
     curves: dict[int, dict[str, Curve]] = field(default_factory=dict)
     # The first game's trials of the shot delay, as the setting and its payoff a second.
     delay_trials: list[tuple[float, float]] = field(default_factory=list)
 
-    def add(self, measures: Measures, seen: Insight) -> None:
-        self.games.append({**measures, **firing_measures(seen)})
+    def add(self, measures: Measures, seen: Insight | None = None) -> None:
+        self.games.append({**measures, **(firing_measures(seen) if seen else {})})
+        if seen is None:
+            return
         if len(self.games) in KEPT_GAMES:
             self.curves[len(self.games)] = seen.curves
         if len(self.games) == 1:
@@ -50,7 +52,9 @@ def firing_measures(seen: Insight) -> Measures:
 class Group:
     """The models of one condition. In every array a row is a model, in the order of adding."""
 
-    def __init__(self) -> None:
+    def __init__(self, measures: Collection[str] | None = None) -> None:
+        """Given `measures`, it keeps only those, and no control values."""
+        self._only = measures
         self.traits: list[Traits] = []
         # Only the first model is kept whole, for the figures that show a single run.
         self.first: History
@@ -63,9 +67,11 @@ class Group:
         if row == 0:
             self.first = history
         self.traits.append(history.traits)
-        for name in set[str]().union(*history.games):
+        for name in self._only or set[str]().union(*history.games):
             values = [game.get(name) for game in history.games]
             self._measures[name].append(np.array(values, dtype=np.float64))
+        if self._only:
+            return
         for game, curves in history.curves.items():
             for control, curve in curves.items():
                 self._probabilities[game, control][row] = np.array(curve.probabilities)

@@ -115,4 +115,5 @@ ABLATIONS: Final = Reproduction(
     analyse,
     donors=replace(STANDARD, name="donors", first_seed=DONOR_SEED),
     logged_runs=2,
+    measures=("points", "kills", "deaths"),
 )

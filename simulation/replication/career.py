@@ -1,7 +1,7 @@
 """One model's run through a list of games, as plain data that can be sent to any worker."""
 
 import hashlib
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass, replace
 
 from simulation.games.record import Run, Setup
@@ -31,10 +31,11 @@ class Career:
         rules = None if self.donor is None else saving.loads(self.donor).rules
         return Pilot(self.traits, self.seed, self.compiling, variant=self.variant, rules=rules)
 
-    def played_by(self, pilot: Pilot) -> Iterator[Run]:
+    def played_by(self, pilot: Pilot, traced: Collection[int] = ()) -> Iterator[Run]:
         for setup in self.games:
-            seed = derived_seed(*self.course_key, pilot.games_played + 1)
-            yield pilot.play(replace(setup, seed=seed))
+            number = pilot.games_played + 1
+            seed = derived_seed(*self.course_key, number)
+            yield pilot.play(replace(setup, seed=seed), trace=number in traced)
 
 
 def derived_seed(*parts: int) -> int:

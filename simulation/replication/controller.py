@@ -103,4 +103,5 @@ CONTROLLER: Final = Reproduction(
     list({c.name: c for sweep in SWEEPS for c in sweep.values()}.values()),
     analyse,
     logged_runs=2,
+    measures=("points",),
 )

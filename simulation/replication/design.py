@@ -13,9 +13,10 @@ from simulation.replication.findings import Findings
 
 PAPER_RUNS: Final = 100
 SESSION_GAMES: Final = 20
-# Reported models have seeds under 1000, in two halves. Donors of rules have seeds above them.
-MOST_RUNS: Final = 500
-DONOR_SEED: Final = 1000
+MOST_RUNS: Final = 1000
+# Each `--seed` has its own span of seeds: two parts for reported models, then one for donors.
+DONOR_SEED: Final = 2 * MOST_RUNS
+SEED_SPAN: Final = 3 * MOST_RUNS
 
 # The one kind of model in the paper's Figure 16.
 ABLATION_TRAITS: Final = Traits(Strategy.TIME_UNIFORM, alpha=0.2, temperature=0.5)
@@ -36,17 +37,13 @@ class Condition:
     first_seed: int = 0
     # Whether each model starts with the rules of its counterpart among the donors.
     inherits: bool = False
-    # None if all the games are one session.
-    session_games: int | None = None
+    # The session of each game; empty if they are all in the first.
+    sessions: tuple[int, ...] = ()
 
     def career(self, run: int, donor: str | None = None) -> Career:
         traits = self.traits or population(run + 1)[run]
         seed = self.first_seed + run
         return Career(traits, seed, self.games, (seed,), self.compiling, self.variant, donor)
-
-    def with_game_length(self, ticks: int) -> "Condition":
-        games = (new_setup(game.game, {**game.parameters, "ticks": ticks}) for game in self.games)
-        return replace(self, games=tuple(games))
 
 
 @dataclass(frozen=True)
@@ -60,11 +57,21 @@ class Reproduction:
     donors: Condition | None = None
     # How many models of each condition have their keys and the like exported, unless asked.
     logged_runs: int = MOST_RUNS
+    # If `analyse` reads only these, nothing else is held in memory.
+    measures: tuple[str, ...] | None = None
+
+    def with_seed(self, seed: int) -> "Reproduction":
+        return self._with_each(lambda c: replace(c, first_seed=c.first_seed + seed * SEED_SPAN))
 
     def with_game_length(self, ticks: int) -> "Reproduction":
-        conditions = [condition.with_game_length(ticks) for condition in self.conditions]
-        donors = self.donors and self.donors.with_game_length(ticks)
-        return replace(self, conditions=conditions, donors=donors)
+        def cut(game: Setup) -> Setup:
+            return new_setup(game.game, {**game.parameters, "ticks": ticks})
+
+        return self._with_each(lambda c: replace(c, games=tuple(map(cut, c.games))))
+
+    def _with_each(self, change: Callable[[Condition], Condition]) -> "Reproduction":
+        donors = self.donors and change(self.donors)
+        return replace(self, conditions=list(map(change, self.conditions)), donors=donors)
 
 
 def games_of(game: str, count: int = SESSION_GAMES) -> tuple[Setup, ...]:

@@ -186,9 +186,9 @@ def _flying(autoturn: Group, youturn: Group) -> Iterator[Claim]:
             label: estimate(mean(autoturn[measure], axis=1))
             for label, measure in experiment_1_figures.CAUSES.items()
         },
-        Criterion("mostly shells", lambda shell, *hexagons: shell > max(hexagons)),
-        "mostly shells",
-        "mostly shells",
+        Criterion("shells are the main cause", lambda shell, *hexagons: shell > max(hexagons)),
+        "shells",
+        "shells",
         decimals=2,
     )
 

@@ -20,7 +20,7 @@ CONDITIONS: Final = tuple(
         condition_name(first, second),
         games_of(first) + games_of(second),
         first_seed=0 if first == second else MOST_RUNS,
-        session_games=SESSION_GAMES,
+        sessions=(1,) * SESSION_GAMES + (2,) * SESSION_GAMES,
     )
     for first in OTHER_GAME
     for second in OTHER_GAME

@@ -43,6 +43,7 @@ def track_schedules(people: Schedules) -> Reproduction:
             for name, games in people.items()
         ],
         partial(analyse, people),
+        measures=("raw_points",),
     )
 
 
