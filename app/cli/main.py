@@ -12,6 +12,7 @@ from app.cli.reproduce import reproduce
 from app.cli.serve import demo, login_link, serve, worker
 from app.cli.simulate import simulate
 from app.cli.study import study
+from app.cli.verify import verify
 from simulation import compiled
 from simulation.errors import InputError
 
@@ -35,7 +36,20 @@ class Commands(click.Group):
 
 @click.group(
     cls=Commands,
-    commands=[bots, demo, export, login_link, pay, play, reproduce, serve, simulate, study, worker],
+    commands=[
+        bots,
+        demo,
+        export,
+        login_link,
+        pay,
+        play,
+        reproduce,
+        serve,
+        simulate,
+        study,
+        verify,
+        worker,
+    ],
     context_settings={"help_option_names": ["-h", "--help"], "show_default": True},
 )
 @click.version_option(

@@ -9,7 +9,8 @@ from sqlalchemy import func, select
 from sqlalchemy.orm import Session, undefer
 
 from app.play_log import Edge, Evidence
-from app.store.tables import Batch, Game, GameStatus, Player, PlayerKind, Stretch
+from app.store import studies
+from app.store.tables import Batch, Game, GameStatus, Player, PlayerKind, Stretch, Study
 from app.study.steps import Played
 from simulation.games.contract import Event
 from simulation.games.record import Outcome, Record, Setup
@@ -33,6 +34,19 @@ def begun_by(session: Session, player_id: str) -> list[Game]:
 def recent(session: Session, limit: int) -> list[Game]:
     query = select(Game).join(Player).where(Player.study_id.is_not(None), Game.resume_number > 0)
     return list(session.scalars(query.order_by(Game.created_at.desc()).limit(limit)))
+
+
+def played_ids(session: Session, study_name: str | None) -> list[str]:
+    """Every game that has a tick saved: in one study, or anywhere."""
+    query = (
+        select(Game.id)
+        .where((Game.saved_tick > 0) | (Game.status == GameStatus.FINISHED))
+        .order_by(Game.created_at)
+    )
+    if study_name is not None:
+        studies.require(session, study_name)
+        query = query.join(Player).join(Study).where(Study.name == study_name)
+    return list(session.scalars(query))
 
 
 def history(session: Session, game_id: str) -> list[Setup]:

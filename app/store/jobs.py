@@ -92,12 +92,12 @@ def remove(session: Session, job_id: str) -> None:
         session.delete(job)
 
 
-def erase(session: Session, player_id: str, study_name: str | None) -> None:
-    """Remove every job that may hold this player's data."""
-    for job_id, player_ids, study in session.execute(
+def erase(session: Session, player_ids: set[str], study_name: str | None) -> None:
+    """Remove every job that may hold data of these players, who are in this study."""
+    for job_id, holds, study in session.execute(
         select(Job.id, Job.player_ids, Job.study_name)
     ).all():
-        if player_id in player_ids or (study is not None and study == study_name):
+        if player_ids.intersection(holds) or (study is not None and study == study_name):
             remove(session, job_id)
 
 

@@ -32,7 +32,9 @@ def server(tmp_path_factory, prolific):
 def open_shortened(server, template, folder, games):
     """As a lab would: copy it, fill it in and open it. Returns the right answers to its quizzes."""
     file = copy_bundled(template, folder)
-    text = file.read_text().replace("REPLACE", "CODE").replace("after_hours = 12", "after_hours = 0")
+    text = (
+        file.read_text().replace("REPLACE", "CODE").replace("after_hours = 12", "after_hours = 0")
+    )
     file.write_text(text.replace("count = 20", f"count = {games}\nparameters = {{ ticks = 15 }}"))
     (folder / "pages/consent.md").write_text("# Consent\n\n{{pay}}")
     server.run("study", "open", file)

@@ -77,7 +77,7 @@ def test_slow_jobs_hold_up_no_quick_one_and_stop_when_cancelled_or_erased(databa
         assert not is_running(pids[0])
         assert not jobs.folder_of(database.read(jobs.find, slow[0])).exists()
 
-        database.write(jobs.erase, "p1", None)
+        database.write(jobs.erase, {"p1"}, None)
         wait_until(lambda: not any(map(is_running, pids)))
     assert [file.read_text() for file in files(home)] == ["at once"]
 
@@ -88,7 +88,7 @@ def test_erasing_a_player_removes_their_jobs_and_their_study_s_and_no_others(dat
     submit(database, "slow", {"text": "other"}, player_ids=["p2"])
     submit(database, "slow", {"text": "other"}, study_name="b")
     run_all(database)
-    database.write(jobs.erase, "p1", "a")
+    database.write(jobs.erase, {"p1"}, "a")
     assert [file.read_text() for file in files(home)] == ["other"] * 2
     assert len(database.read(jobs.recent, 10)) == 2
 
