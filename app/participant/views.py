@@ -32,7 +32,7 @@ blueprint.add_app_template_filter(money)
 
 @blueprint.app_template_filter()
 def by_key_code(controls: Iterable[Control]) -> dict[str, str]:
-    return {control.key_code: control.name for control in controls}
+    return {code: c.name for c in controls for code in (c.key_code, c.other_key_code) if code}
 
 
 @blueprint.app_template_filter()

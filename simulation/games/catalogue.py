@@ -5,10 +5,11 @@ from typing import Final
 from simulation.errors import InputError
 from simulation.games.contract import Rules
 from simulation.games.fortress_rules import AUTOTURN, YOUTURN
+from simulation.games.navigation_rules import NAVIGATION
 from simulation.games.track_rules import TRACK
 
 # Oldest version first. An old version stays, so that its records replay.
-ALL_RULES: Final = (AUTOTURN, YOUTURN, TRACK)
+ALL_RULES: Final = (AUTOTURN, YOUTURN, TRACK, NAVIGATION)
 GAME_NAMES: Final = tuple(dict.fromkeys(rules.name for rules in ALL_RULES))
 
 

@@ -36,6 +36,8 @@ class Control(NamedTuple):
     key_code: str
     # Games of one family share a keyboard: a key that has no effect is still recorded.
     has_effect: bool = True
+    # A second key that does the same.
+    other_key_code: str | None = None
 
 
 class Axis(NamedTuple):

@@ -6,6 +6,7 @@ from typing import Final, Protocol
 
 from simulation.errors import InputError
 from simulation.games.record import Record, Run, Setup
+from simulation.players.navigation import learners
 from simulation.players.pilot import PLAYABLE, Pilot
 from simulation.players.population import TYPICAL
 
@@ -46,7 +47,12 @@ def _start_pilot(seed: int, earlier: Iterable[Record] = ()) -> Pilot:
 
 ACT_R: Final = Model("act-r", "ACT-R", _start_pilot, asdict(TYPICAL))
 
-_ROSTER: Final[dict[str, tuple[Model, ...]]] = dict.fromkeys(PLAYABLE, (ACT_R,))
+_NAVIGATORS: Final = (Model("controller", "Controller (729 states)", learners.Expert),)
+
+_ROSTER: Final[dict[str, tuple[Model, ...]]] = {
+    **dict.fromkeys(PLAYABLE, (ACT_R,)),
+    "navigation": _NAVIGATORS,
+}
 
 
 def models_for(game: str) -> tuple[Model, ...]:

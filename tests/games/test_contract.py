@@ -17,15 +17,28 @@ TICKS = 300
 pytestmark = pytest.mark.parametrize("game", GAME_NAMES)
 
 
+def short_setup(game, seed=0):
+    return new_setup(game, {"fuel": TICKS // 6} if game == "navigation" else {"ticks": TICKS}, seed)
+
+
+def keys_of(game):
+    return [control.name for control in rules_for(game).controls]
+
+
+def for_game(game, inputs):
+    names = dict(zip(KEYS, keys_of(game), strict=True))
+    return [edge._replace(control=names[edge.control]) for edge in inputs]
+
+
 @settings(max_examples=30)
 @given(inputs=key_logs(TICKS), seed=st.integers(0, 2**31), fork=st.integers(0, TICKS - 1))
 def test_a_copy_goes_on_as_the_original_would_and_leaves_it_alone(game, inputs, seed, fork):
-    setup = new_setup(game, {"ticks": TICKS}, seed)
+    setup, inputs = short_setup(game, seed), for_game(game, inputs)
     run = Run(setup)
     list(run.follow(inputs, until_tick=fork))
     twin, stray = run.game.copy(), run.game.copy()
     while not stray.finished:
-        stray.step([Input(stray.tick + 1, key, stray.tick % 2) for key in KEYS])
+        stray.step([Input(stray.tick + 1, key, stray.tick % 2) for key in keys_of(game)])
     for tick in run.follow(inputs):
         twin.step([edge for edge in inputs if edge.tick == tick])
         assert twin.state() == run.game.state()
@@ -36,8 +49,8 @@ def test_a_copy_goes_on_as_the_original_would_and_leaves_it_alone(game, inputs, 
 @settings(max_examples=30)
 @given(inputs=key_logs(TICKS))
 def test_a_game_shows_and_reports_only_what_it_declares(game, inputs):
-    setup = new_setup(game, {"ticks": TICKS})
-    rules, stage = setup.rules, setup.rules.stage(setup.parameters)
+    setup, inputs = short_setup(game), for_game(game, inputs)
+    rules, stage = setup.rules, setup.stage(Audience.REVIEWER)
     run = Run(setup)
     for _ in run.follow(inputs):
         sprites, values, _camera = run.game.scene(Audience.REVIEWER)
@@ -45,17 +58,18 @@ def test_a_game_shows_and_reports_only_what_it_declares(game, inputs):
         assert len(values) == len(stage.readouts)
         assert run.game.points >= 0
     outcome = run.outcome()
-    assert outcome.ticks == stage.last_tick
+    assert outcome.ticks <= stage.last_tick if rules.episodic else outcome.ticks == stage.last_tick
     assert {event.name for event in outcome.events} | stage.sounds.keys() <= rules.events.keys()
     assert list(outcome.measures) == [column.name for column in rules.measures]
     assert rules.highlights.keys() <= outcome.measures.keys()
-    assert outcome.measures["deaths"] == sum("death" in event.name for event in outcome.events)
+    assert outcome.measures.get("deaths", 0) == sum("death" in e.name for e in outcome.events)
 
 
 RELEASED_DIGESTS = {
     "autoturn": "38820411a8cca333",
     "youturn": "36b462ef0b0647f3",
     "track": "40f27355b2327d15",
+    "navigation": "ac54aa01813f2039",
 }
 
 
@@ -64,7 +78,7 @@ def test_version_1_of_the_rules_never_changes(game):
     inputs = [
         Input(tick, key, int(chance.random() < 0.3))
         for tick in range(1, 5401, 3)
-        for key in KEYS
+        for key in keys_of(game)
         if chance.random() < 0.5
     ]
     setup = new_setup(game, seed=7)
@@ -85,6 +99,10 @@ def test_version_1_of_the_rules_never_changes(game):
     ],
 )
 def test_a_bad_parameter_is_named(game, parameters, message):
+    if game == "navigation":
+        names = {"thrust": "drift", "ticks": "fuel"}
+        parameters = {names.get(name, name): value for name, value in parameters.items()}
+        message = message.replace("thrust", "drift").replace("ticks", "fuel").replace("5", "40")
     with pytest.raises(InputError, match=message):
         new_setup(game, parameters)
 

@@ -1,0 +1,1 @@
+"""Gordon and Subramanian's models of the Navigation task."""
