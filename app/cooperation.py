@@ -27,15 +27,15 @@ class PooledDatabase(Database):
         self, query: Callable[Concatenate[Session, P], T], *args: P.args, **kwargs: P.kwargs
     ) -> T:
         # Writers queue here, since SQLite's own lock takes no turns and could starve the saves.
-        with self._queue:
-            return self.write_first(query, *args, **kwargs)
+        with self._queue, self._writer_lock:
+            return super().write(query, *args, **kwargs)
 
     def write_first(
         self, query: Callable[Concatenate[Session, P], T], *args: P.args, **kwargs: P.kwargs
     ) -> T:
-        """Write ahead of the queue, as soon as the write in progress has ended."""
+        """`write_rows` ahead of the queue, as soon as the write in progress has ended."""
         with self._writer_lock:
-            return super().write(query, *args, **kwargs)
+            return self.write_rows(query, *args, **kwargs)
 
     def _transact(self, sessions: sessionmaker[Session], work: Callable[[Session], T]) -> T:
         transact = super()._transact

@@ -5,11 +5,12 @@ from app.store.schema import open_database
 from app.store.tables import StudyState
 from app.study.studyfile import bundled_paths, read_study_file
 from simulation.games.record import new_setup
+from tests.support.databases import database_url
 
 
 @pytest.fixture
 def database(tmp_path):
-    opened = open_database(f"sqlite:///{tmp_path}/test.sqlite")
+    opened = open_database(database_url(tmp_path))
     yield opened
     opened.engine.dispose()
 

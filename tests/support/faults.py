@@ -1,36 +1,37 @@
 """Ways to make a test's own database misbehave."""
 
-import sqlite3
-from contextlib import closing, contextmanager
+from contextlib import contextmanager
 
 from app.store import games
 from simulation.games.record import replay
+from tests.support.databases import POSTGRESQL
 
 
-@contextmanager
-def _connection(server):
-    with closing(sqlite3.connect(server.database_path, timeout=10, isolation_level=None)) as made:
-        yield made
+def _execute(server, statement):
+    with server.database.writer.begin() as connection:
+        connection.exec_driver_sql(statement)
 
 
 @contextmanager
 def failing_writes(server):
-    with _connection(server) as connection:
-        connection.execute(
+    if POSTGRESQL:
+        fault = "ALTER TABLE batches ADD CONSTRAINT broken CHECK (false) NOT VALID"
+        mend = "ALTER TABLE batches DROP CONSTRAINT broken"
+    else:
+        fault = (
             "CREATE TRIGGER broken BEFORE INSERT ON batches"
             " BEGIN SELECT RAISE(ABORT, 'database or disk is full'); END"
         )
-        try:
-            yield
-        finally:
-            connection.execute("DROP TRIGGER broken")
-
-
-@contextmanager
-def write_lock(server):
-    with _connection(server) as connection:
-        connection.execute("BEGIN IMMEDIATE")
+        mend = "DROP TRIGGER broken"
+    _execute(server, fault)
+    try:
         yield
+    finally:
+        _execute(server, mend)
+
+
+def write_lock(server):
+    return server.database.writer.begin()
 
 
 def assert_nothing_lost(server, swarm):

@@ -14,6 +14,7 @@ from app.store import studies
 from app.store.schema import open_database
 from app.store.tables import StudyState
 from app.study.definition import StudyDefinition
+from tests.support.databases import database_url, url_setting
 
 HEXLAB = str(Path(sys.executable).with_name("hexlab"))
 
@@ -21,7 +22,13 @@ HEXLAB = str(Path(sys.executable).with_name("hexlab"))
 def environment(home, **more):
     """Whatever the shell has set, a test reaches no real database or recruiter."""
     inherited = {name: value for name, value in os.environ.items() if "HEXLAB_PRO" not in name}
-    return {**inherited, "HEXLAB_HOME": str(home or ""), "HEXLAB_DATABASE_URL": "", **more}
+    return {
+        **inherited,
+        "HEXLAB_HOME": str(home or ""),
+        "HEXLAB_DATABASE_URL": url_setting(home),
+        "HEXLAB_URL": "",
+        **more,
+    }
 
 
 def hexlab(*arguments, home=None, check=True, typed="", env=None, cwd=None):
@@ -61,13 +68,13 @@ class Server:
         self.home = home
         self.port = 0
         self.log_path = home / "server.log"
-        self.database_path = home / "hexlab.sqlite"
+        self.database_url = self.env.get("HEXLAB_DATABASE_URL") or database_url(home)
         self._command = [*launcher, HEXLAB, *(arguments or ["serve"])]
 
     def __enter__(self):
         self.home.mkdir(exist_ok=True)
         self.start()
-        self.database = open_database(f"sqlite:///{self.database_path}")
+        self.database = open_database(self.database_url)
         return self
 
     def __exit__(self, *_):
@@ -114,7 +121,7 @@ class Server:
 
     def export(self, study, *options):
         folder = self.home / f"export-{study}"
-        hexlab("export", study, "--out", folder, *options, home=self.home)
+        self.run("export", study, "--out", folder, *options)
         return {path.stem: read_csv(path) for path in folder.glob("*.csv")}
 
     def _port_is_free(self):
