@@ -1,10 +1,10 @@
-"""Where Hexlab keeps its data. Only the owner may read it."""
+"""What the environment sets: where the data is, which only its owner may read, and the proxy."""
 
-import contextlib
 import os
-import secrets
-import tempfile
+from ipaddress import IPv4Network, IPv6Network, ip_network
 from pathlib import Path
+
+from simulation.errors import InputError
 
 
 def home() -> Path:
@@ -23,14 +23,10 @@ def database_url() -> str:
     return f"sqlite:///{path}"
 
 
-def secret_key() -> str:
-    """The key that signs cookies, made on first use."""
-    path = home() / "secret-key"
-    if not path.exists():
-        # Linked into place whole, so that workers that start together agree on one key.
-        with tempfile.NamedTemporaryFile("w", dir=path.parent) as draft:
-            draft.write(secrets.token_hex(32))
-            draft.flush()
-            with contextlib.suppress(FileExistsError):
-                path.hardlink_to(draft.name)
-    return path.read_text()
+def proxies() -> list[IPv4Network | IPv6Network]:
+    """Whose X-Forwarded headers are believed: this computer's, and those in HEXLAB_PROXIES."""
+    named = os.environ.get("HEXLAB_PROXIES", "").replace(",", " ").split()
+    try:
+        return [ip_network(name, strict=False) for name in ("127.0.0.1", "::1", *named)]
+    except ValueError as error:
+        raise InputError(f"HEXLAB_PROXIES should be like 10.0.0.5,10.1.0.0/16: {error}") from None

@@ -2,7 +2,7 @@
 
 import logging
 
-from flask import Flask, Response, render_template, request
+from flask import Flask, Response, abort, render_template, request
 from flask.typing import ResponseReturnValue
 from flask_wtf import CSRFProtect
 from sqlalchemy import select
@@ -17,9 +17,12 @@ from app.jobs import views as jobs
 from app.limits import limiter
 from app.live.host import Host
 from app.live.sockets import Sockets
+from app.logs import start_logging
 from app.participant import landing
 from app.participant import views as participant
+from app.proxy import BehindProxy, SecureOverTls
 from app.replay import views as replay
+from app.store import installation
 
 log = logging.getLogger(__name__)
 
@@ -35,10 +38,10 @@ SECURITY_HEADERS = {
 
 
 def create_app() -> Flask:
-    logging.basicConfig(format="%(asctime)s %(levelname)s %(message)s")
+    start_logging()
     app = Flask(__name__, static_folder=resources.STATIC, template_folder=resources.TEMPLATES)
     app.config.update(
-        SECRET_KEY=settings.secret_key(),
+        SECRET_KEY=installation.secret_key(),
         SESSION_COOKIE_NAME="hexlab",
         SESSION_COOKIE_SAMESITE="Lax",
         MAX_CONTENT_LENGTH=MAX_REQUEST_BYTES,
@@ -49,6 +52,10 @@ def create_app() -> Flask:
     database = app.extensions["database"] = PooledDatabase(settings.database_url())
     host = Host(database)
     app.extensions["sockets"] = Sockets(app, database, host)
+    # Outside the sockets' own layer, so that it too sees the address that the browser used.
+    app.wsgi_app = BehindProxy(app.wsgi_app)  # type: ignore[method-assign]
+    app.session_interface = SecureOverTls()
+    app.before_request(_refuse_nul)
     login.manager.init_app(app)
     # A participant's secret is in their link, not in a cookie, so no other site can post as them.
     csrf = CSRFProtect(app)
@@ -67,6 +74,12 @@ def create_app() -> Flask:
     app.register_error_handler(HTTPException, _error_page)
     app.register_error_handler(SQLAlchemyError, _storage_error_page)
     return app
+
+
+def _refuse_nul() -> None:
+    # PostgreSQL cannot even look for text that holds one.
+    if "\0" in request.path or b"%00" in request.query_string:
+        abort(404)
 
 
 def _add_headers(response: Response) -> Response:

@@ -4,7 +4,7 @@ from alembic import context
 from sqlalchemy import Connection
 
 from app import settings
-from app.store import study_tables  # noqa: F401 (it adds its tables to Base)
+from app.store import installation_tables, study_tables  # noqa: F401 (they add tables to Base)
 from app.store.database import Database
 from app.store.job_tables import Job  # noqa: F401 (its module adds tables to Base)
 from app.store.tables import Base

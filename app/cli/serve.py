@@ -68,9 +68,12 @@ def demo(port: int, seconds: int | None) -> None:
 @click.option("--workers", type=click.IntRange(1, 256), default=1, help="One for each core.")
 def serve(host: str, port: int, workers: int) -> None:
     """Start the server. Run `hexlab worker` beside it."""
+    from app import settings
     from app.serving import become_server
     from app.store.schema import open_database
 
+    # A fault in this setting gets one line here, and not a traceback from each worker.
+    settings.proxies()
     listener = _listen(host, port)
     open_database().engine.dispose()
     click.echo(f"Serving on {_url(listener)}")
@@ -85,8 +88,10 @@ def worker(parent: int | None) -> None:
     signal.signal(signal.SIGINT, lambda *_: sys.exit(0))
 
     from app.jobs.worker import work
+    from app.logs import start_logging
     from app.store.schema import open_database
 
+    start_logging()
     os.nice(WORKER_NICENESS)
     work(open_database(), lambda: parent in (None, os.getppid()))
 

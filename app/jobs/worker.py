@@ -17,6 +17,7 @@ from sqlalchemy.exc import SQLAlchemyError
 
 from app.jobs.kinds import KINDS
 from app.jobs.task import attempt
+from app.logs import start_logging
 from app.store import jobs
 from app.store.database import Database
 from app.store.job_tables import Job
@@ -110,6 +111,7 @@ def _start_fork_server() -> None:
 def _run(url: str, job: Job, runner: str, quick: bool, progress: ctypes.c_double) -> None:
     os.setpgrp()
     os.umask(0o077)
+    start_logging()
     os.nice(0 if quick else SLOW_JOB_NICENESS)
     threading.Thread(target=_end_with_the_worker, daemon=True).start()
     attempt(Database(url), job, runner, partial(setattr, progress, "value"))

@@ -7,9 +7,8 @@ from enum import StrEnum
 from sqlalchemy import delete
 from sqlalchemy.orm import Session
 
-from app import settings
 from app.recruiters.links import LEAST_SECRET_LENGTH, Link, entry_link
-from app.store import places, players, studies
+from app.store import installation, places, players, studies
 from app.store.study_tables import Arrival
 from app.store.tables import Player, PlayerKind, Study, StudyState
 
@@ -39,7 +38,9 @@ class Caller:
 
 def preview_key(study_name: str) -> str:
     """Lets the lab try a study that is recruiting, as test data."""
-    return hmac.new(settings.secret_key().encode(), study_name.encode(), "sha256").hexdigest()[:24]
+    return hmac.new(installation.secret_key().encode(), study_name.encode(), "sha256").hexdigest()[
+        :24
+    ]
 
 
 def public_links(study: Study, server_url: str) -> dict[str, str]:

@@ -108,6 +108,8 @@ class Player(Base):
     erased_at: Mapped[float | None]
     # Set while the experimenter has excluded them from the analyses.
     exclusion_reason: Mapped[str | None]
+    # They come from a backup, and may have finished and been paid since it was taken.
+    pay_in_doubt: Mapped[bool] = mapped_column(default=False, server_default=false())
     seen_at: Mapped[float] = mapped_column(default=time.time)
     # Until then they count towards their condition's target, and among those playing at once.
     place_until: Mapped[float] = mapped_column(default=0.0)

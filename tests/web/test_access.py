@@ -6,6 +6,7 @@ import requests
 from app.bots import visitor
 from app.store import games, players
 from tests.support.client import bots_playing
+from tests.support.databases import needs_sqlite
 from tests.support.server import hexlab
 
 PARTS = ["", "/player", "/model"]
@@ -81,6 +82,7 @@ def test_a_study_s_text_stays_text(server, study_name):
     assert "default-src 'self'" in page.headers["Content-Security-Policy"]
 
 
-def test_the_data_and_the_secret_are_private(server):
-    paths = [*server.home.glob("hexlab.sqlite*"), server.home / "secret-key"]
+@needs_sqlite
+def test_the_data_is_private(server):
+    paths = server.home.glob("hexlab.sqlite*")
     assert {stat.S_IMODE(path.stat().st_mode) for path in paths} == {0o600}
