@@ -5,31 +5,32 @@ from collections.abc import Sequence
 
 from app.export.columns import CYCLES
 from app.export.entries import GameEntry
+from simulation.games.contract import Measures, Rules
 from simulation.games.record import Record, trace_of
 
 
 def cycle_rows(game: GameEntry) -> list[Sequence[object]]:
-    """The game's trace as far as it was played, in the columns of cycles.csv."""
+    """The game's trace as far as it was played, in the columns of cycles.csv after the first."""
     trace = game.setup.rules.trace
     if trace is None:
         return []
     rows = trace_of(Record(game.setup, [edge.input() for edge in game.edges]), game.ticks)
     names = ["tick", *(column.name for column in trace.columns)]
     places = [names.index(c.name) if c.name in names else None for c in CYCLES[1:]]
-    return [(game.game_id, *[None if at is None else row[at] for at in places]) for row in rows]
+    return [[None if at is None else row[at] for at in places] for row in rows]
 
 
 class SlidingMeans:
-    """Follows one player's games, in order."""
+    """Follows one player's finished games, in order."""
 
     def __init__(self) -> None:
         self._recent: defaultdict[str, deque[float]] = defaultdict(deque)
 
-    def after(self, game: GameEntry) -> dict[str, float]:
+    def after(self, rules: Rules, measures: Measures) -> dict[str, float]:
         """The means whose window is full and ends with this game."""
         means = {}
-        for column, measure, games in game.setup.rules.sliding:
-            if game.outcome and (value := game.outcome.measures[measure]) is not None:
+        for column, measure, games in rules.sliding:
+            if (value := measures[measure]) is not None:
                 recent = self._recent[column.name]
                 recent.append(value)
                 if len(recent) == games:

@@ -36,3 +36,5 @@ class PlayerEntry:
     games: Iterable[GameEntry]
     # Further columns of participants.csv, by name.
     details: Mapping[str, object]
+    # Their rows in the tables that only people have, by the table's name.
+    journey: Mapping[str, Sequence[Mapping[str, object]]] = field(default_factory=dict)

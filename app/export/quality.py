@@ -2,11 +2,10 @@
 
 from collections.abc import Sequence
 from itertools import zip_longest
-
-import numpy as np
+from statistics import quantiles
 
 from app.export.entries import Pause
-from app.play_log import Cause, Edge, Evidence
+from app.play_log import Cause, Evidence
 from app.store.tables import Game, Stretch
 from simulation.games.contract import TICKS_PER_S
 
@@ -23,21 +22,21 @@ def pauses_of(game: Game, stretches: Sequence[Stretch]) -> list[Pause]:
     return pauses
 
 
-def quality_of(
-    edges: Sequence[Edge], evidence: Sequence[Evidence], pauses: Sequence[Pause]
-) -> dict[str, object]:
+def quality_of(evidence: Sequence[Evidence], pauses: Sequence[Pause]) -> dict[str, float]:
     voluntary = sum(pause.cause.voluntary for pause in pauses)
-    figures: dict[str, object] = {
+    figures: dict[str, float] = {
         "late_edges": sum(span.late_edges for span in evidence),
-        "moved_edges": sum(edge.flag == "moved" for edge in edges),
         "voluntary_pauses": voluntary,
         "involuntary_pauses": len(pauses) - voluntary,
         "paused_s": round(sum(pause.duration_s or 0 for pause in pauses), 3),
         "server_overruns": sum(span.server_overruns for span in evidence),
     }
     if round_trips_ms := [ms for span in evidence for ms in span.round_trips_ms]:
-        median_ms, p95_ms = np.percentile(round_trips_ms, [50, 95]).round(1).tolist()
-        figures |= {"round_trip_median_ms": median_ms, "round_trip_p95_ms": p95_ms}
+        # One value has no quantiles, but two of it do.
+        values = round_trips_ms * 2 if len(round_trips_ms) == 1 else round_trips_ms
+        twentieths = quantiles(values, n=20, method="inclusive")
+        figures["round_trip_median_ms"] = round(twentieths[9], 1)
+        figures["round_trip_p95_ms"] = round(twentieths[18], 1)
     if drawn_ms := sum(span.drawn_ms for span in evidence):
         frames = sum(span.drawn_frames for span in evidence)
         figures["frame_rate_hz"] = round(frames * 1000 / drawn_ms, 1)

@@ -1,58 +1,120 @@
-"""Exports a study from the database, one game at a time."""
+"""Exports a study from the database, one player at a time."""
 
-from collections.abc import Iterator
-from datetime import UTC, datetime
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from pathlib import Path
 
+from sqlalchemy import select
 from sqlalchemy.orm import Session
 
+from app.export.columns import LINKING, TABLES
 from app.export.entries import GameEntry, PlayerEntry
+from app.export.journey import ids_of, journey_rows, utc
 from app.export.quality import pauses_of, quality_of
-from app.export.writer import write_export
+from app.export.states import state_rows, state_tables
+from app.export.table import Rows, Table
+from app.export.text import remover_of
+from app.export.writer import rows_of, write_parts
 from app.store import games, players, studies
-from app.store.tables import Game
+from app.store.study_tables import Identity
+from app.store.tables import Game, Player, Study
+from simulation.games.record import Setup
 
 
-def export_study(session: Session, name: str, folder: Path, include_tests: bool) -> dict[str, int]:
-    studies.require(session, name)
+def export_study(
+    session: Session,
+    name: str,
+    folder: Path,
+    include_tests: bool,
+    file_format: str = "csv",
+    states: bool = False,
+    report: Callable[[float], None] = lambda share_done: None,
+) -> dict[str, int]:
+    people = _people(session, name, include_tests)
+    known = session.scalars(select(Identity.recruiter_id).filter_by(study_name=name)).all()
+
+    def parts() -> Iterator[Mapping[str, Rows]]:
+        for done, player in enumerate(people):
+            report(done / len(people))
+            yield rows_of(_player(session, player, known))
+            if states and not player.erasure:
+                yield from map(state_rows, _games(session, player))
+
+    layout = {**TABLES, **(state_tables(_setups(session, name)) if states else {})}
     source = {"study": name, "includes_tests": include_tests}
-    return write_export(folder, _players(session, name, include_tests), source)
+    return write_parts(folder, layout, parts(), source, file_format)
 
 
-def _players(session: Session, name: str, include_tests: bool) -> Iterator[PlayerEntry]:
-    for player in players.of_study(session, name):
-        if player.is_test and not include_tests:
-            continue
+def export_linking(
+    session: Session, name: str, folder: Path, include_tests: bool
+) -> dict[str, int]:
+    """The only export that says who anyone is."""
+    table = Table(LINKING)
+    for player in _people(session, name, include_tests):
+        if not player.erasure and (recruiter_id := players.recruiter_id(session, player.id)):
+            arrivals = [
+                {column.name: getattr(arrival, column.name) for column in LINKING[2:]}
+                for arrival in players.arrivals(session, player.id)
+            ]
+            for arrival in arrivals or [{}]:
+                table.add({"player_id": player.id, "recruiter_id": recruiter_id, **arrival})
+    source = {"study": name, "includes_tests": include_tests, "identifies_people": True}
+    return write_parts(folder, {"linking": LINKING}, [{"linking": table.rows()}], source)
+
+
+def _people(session: Session, name: str, include_tests: bool) -> list[Player]:
+    studies.require(session, name)
+    return [one for one in players.of_study(session, name) if include_tests or not one.is_test]
+
+
+def _setups(session: Session, name: str) -> Iterator[Setup]:
+    """One for each game and rules version that the study has used."""
+    used = select(Game).join(Player).join(Study).where(Study.name == name)
+    kinds = used.with_only_columns(Game.game, Game.rules_version).distinct()
+    for game, version in sorted(session.execute(kinds).all()):
+        example = used.where(Game.game == game, Game.rules_version == version).limit(1)
+        yield session.scalars(example).one().setup
+
+
+def _player(session: Session, player: Player, recruiter_ids: Sequence[str]) -> PlayerEntry:
+    details: dict[str, object] = {"condition": player.condition, "ending": player.ending}
+    details["is_test"] = player.is_test
+    if player.erasure:
+        unknown = dict.fromkeys(("games_finished", "total_points", "excluded"))
+        return PlayerEntry(
+            player.id, player.kind, [], details | unknown | {"erasure": player.erasure}
+        )
+    details |= {
+        "study_version": player.study.version if player.study else None,
+        "enrolled_at": utc(player.created_at),
+        "device_accepted": player.device_accepted,
+        **(player.device or {}),
+    }
+    if player.exclusion_reason:
+        # A reason may well name somebody else: "the same person as ...".
+        without_ids = remover_of([*recruiter_ids, *ids_of(session, player)])
+        details |= {"excluded": True, "exclusion_reason": without_ids(player.exclusion_reason)}
+    journey = journey_rows(session, player)
+    return PlayerEntry(player.id, player.kind, _games(session, player), details, journey)
+
+
+def _games(session: Session, player: Player) -> Iterator[GameEntry]:
+    stretches = games.stretches_by(session, player.id)
+    for game in games.begun_by(session, player.id):
+        edges, evidence = games.log(session, game.id)
+        # A pause's forced releases are stored ahead of their tick, which may never be played.
+        ticks = game.saved_tick
+        edges = [edge for edge in edges if edge.tick <= ticks]
+        own = stretches[game.id]
+        pauses = pauses_of(game, own)
         details = {
             "condition": player.condition,
-            "study_version": player.study.version if player.study else None,
-            "enrolled_at": _utc(player.created_at),
-            "device_accepted": player.device_accepted,
-            **(player.device or {}),
+            "session": game.session,
+            "started_at": utc(own[0].started_at) if own else None,
+            "finished_at": utc(game.finished_at),
+            "moved_edges": [edge.flag for edge in edges].count("moved"),
+            **quality_of(evidence, pauses),
         }
-        entries = (_game(session, game) for game in games.begun_by(session, player.id))
-        yield PlayerEntry(player.id, player.kind, entries, details)
-
-
-def _game(session: Session, game: Game) -> GameEntry:
-    # A pause's forced releases are stored ahead of their tick, which may never be played.
-    edges = [edge for edge in games.edges(session, game.id) if edge.tick <= game.saved_tick]
-    stretches = games.stretches(session, game.id)
-    pauses = pauses_of(game, stretches)
-    details = {
-        "condition": game.player.condition,
-        "session": game.session,
-        "started_at": _utc(stretches[0].started_at),
-        "finished_at": _utc(game.finished_at),
-        **quality_of(edges, games.evidence(session, game.id), pauses),
-    }
-    outcome = games.outcome(game)
-    return GameEntry(
-        game.id, game.game_number, game.setup, game.saved_tick, edges, outcome, pauses, details
-    )
-
-
-def _utc(unix_s: float | None) -> str | None:
-    if unix_s is None:
-        return None
-    return datetime.fromtimestamp(unix_s, UTC).isoformat(timespec="milliseconds")[:-6] + "Z"
+        outcome = games.outcome(game)
+        yield GameEntry(
+            game.id, game.game_number, game.setup, ticks, edges, outcome, pauses, details
+        )

@@ -1,8 +1,6 @@
 """Writes an export: the tables, a codebook and a manifest."""
 
-import csv
 import hashlib
-import io
 import json
 import tempfile
 from collections.abc import Iterable, Mapping, Sequence
@@ -10,11 +8,14 @@ from contextlib import ExitStack
 from importlib.metadata import version
 from itertools import chain
 from pathlib import Path
-from typing import NamedTuple
+from typing import cast
 
 from app.export.columns import TABLES
 from app.export.derived import SlidingMeans, cycle_rows
 from app.export.entries import GameEntry, PlayerEntry
+from app.export.exclusions import Score, judge
+from app.export.table import Rows as Rows
+from app.export.table import Table as Table
 from app.keyfile import ACTIONS
 from simulation.errors import InputError
 from simulation.games.contract import Column
@@ -26,35 +27,6 @@ CODEBOOK = ["file", "column", *Column._fields[1:]]
 Layout = Mapping[str, Sequence[Column]]
 
 
-class Rows(NamedTuple):
-    """A part of a table, as CSV text. Workers make these, which leaves little to do in series."""
-
-    text: str
-    row_count: int
-
-
-class Table:
-    def __init__(self, columns: Sequence[Column]) -> None:
-        self._text = io.StringIO()
-        self._writer = csv.writer(self._text, lineterminator="\n")
-        self._header = [column.name for column in columns]
-        self._row_count = 0
-
-    def add(self, cells: Mapping[str, object]) -> None:
-        """One row, by column name. It may hold text from users."""
-        if unknown := cells.keys() - self._header:
-            raise KeyError(f"undeclared columns: {sorted(unknown)}")
-        self.extend([[_cell(cells.get(name)) for name in self._header]])
-
-    def extend(self, rows: Sequence[Sequence[object]]) -> None:
-        """Many rows in column order, of numbers and Hexlab's own names only."""
-        self._writer.writerows(rows)
-        self._row_count += len(rows)
-
-    def rows(self) -> Rows:
-        return Rows(self._text.getvalue(), self._row_count)
-
-
 def write_export(
     folder: Path, players: Iterable[PlayerEntry], source: Mapping[str, object]
 ) -> dict[str, int]:
@@ -63,14 +35,24 @@ def write_export(
 
 
 def write_parts(
-    folder: Path, layout: Layout, parts: Iterable[Mapping[str, Rows]], source: Mapping[str, object]
+    folder: Path,
+    layout: Layout,
+    parts: Iterable[Mapping[str, Rows]],
+    source: Mapping[str, object],
+    file_format: str = "csv",
 ) -> dict[str, int]:
     """The same for any tables, from rows that are text already."""
-    check_safe_to_replace(folder, layout)
+    check_safe_to_replace(folder, layout, file_format)
     folder.mkdir(parents=True, exist_ok=True)
     with tempfile.TemporaryDirectory(dir=folder, prefix=".unfinished-") as name:
         draft = Path(name)
-        counts = _write_tables(draft, layout, parts)
+        counts = _write_tables(draft, layout, parts, file_format)
+        if file_format == "parquet":
+            # It takes longer to load than a small export takes to write.
+            from app.export.parquet import convert
+
+            for table, columns in layout.items():
+                convert(draft / f"{table}.csv", columns)
         manifest = {
             "hexlab_version": version("hexlab"),
             "format_version": FORMAT_VERSION,
@@ -83,11 +65,11 @@ def write_parts(
     return counts
 
 
-def check_safe_to_replace(folder: Path, layout: Layout) -> None:
+def check_safe_to_replace(folder: Path, layout: Layout, file_format: str = "csv") -> None:
     """Only files that are just as an earlier export left them may be written over."""
     manifest = folder / MANIFEST
     listed = manifest.read_text(errors="replace") if manifest.is_file() else ""
-    paths = [folder / f"{name}.csv" for name in (*layout, "codebook")]
+    paths = [folder / _file(name, file_format) for name in (*layout, "codebook")]
     foreign = [path for path in paths if path.exists() and _sha256(path) not in listed]
     if manifest.exists() and '"hexlab_version"' not in listed:
         foreign.append(manifest)
@@ -96,19 +78,20 @@ def check_safe_to_replace(folder: Path, layout: Layout) -> None:
             f"{foreign[0]} was edited or is not from an export, and would be overwritten;"
             " choose another folder"
         )
-    for path in folder.glob("*.csv"):
+    for path in folder.glob("*.*"):
         # It would be left among tables that it does not belong with.
         if path not in paths and f'"{path.name}": {{' in listed:
             raise InputError(f"{path} is from another kind of export; choose another folder")
 
 
 def _write_tables(
-    folder: Path, layout: Layout, parts: Iterable[Mapping[str, Rows]]
+    folder: Path, layout: Layout, parts: Iterable[Mapping[str, Rows]], file_format: str
 ) -> dict[str, int]:
     headers = {name: [column.name for column in columns] for name, columns in layout.items()}
     headers["codebook"] = CODEBOOK
     codebook = Table(())
-    codebook.extend([(f"{name}.csv", *c) for name, columns in layout.items() for c in columns])
+    for name, columns in layout.items():
+        codebook.extend([(_file(name, file_format), *column) for column in columns])
     counts = dict.fromkeys(headers, 0)
     with ExitStack() as stack:
         files = {}
@@ -120,40 +103,44 @@ def _write_tables(
             for name, rows in part.items():
                 files[name].write(rows.text)
                 counts[name] += rows.row_count
-    return {f"{name}.csv": count for name, count in counts.items()}
+    return {_file(name, file_format): count for name, count in counts.items()}
+
+
+def _file(table: str, file_format: str) -> str:
+    return "codebook.csv" if table == "codebook" else f"{table}.{file_format}"
 
 
 def rows_of(player: PlayerEntry) -> dict[str, Rows]:
     tables = {name: Table(columns) for name, columns in TABLES.items()}
     who = {"player_id": player.player_id, "player_kind": player.kind}
-    points = []
+    points, scores = [], []
     sliding = SlidingMeans()
     for game in player.games:
-        tables["games"].add({**who, **_game_cells(game), **sliding.after(game)})
-        game_id = game.game_id
-        axes = {axis.name for axis in game.setup.rules.axes}
-        tables["keys"].extend(
-            [
-                (
-                    game_id,
-                    tick,
-                    control,
-                    value if control in axes else ACTIONS[value],
-                    browser_ms,
-                    arrival_ms,
-                    flag,
-                )
-                for tick, control, value, browser_ms, arrival_ms, flag in game.edges
-            ]
-        )
-        tables["pauses"].extend([(game_id, *pause) for pause in game.pauses])
-        tables["cycles"].extend(cycle_rows(game))
+        rules, game_id, cells = game.setup.rules, game.game_id, _game_cells(game)
         if game.outcome:
-            tables["events"].extend([(game_id, *event) for event in game.outcome.events])
+            cells |= sliding.after(rules, game.outcome.measures)
+            tables["events"].extend_game(game_id, game.outcome.events)
             points.append(game.outcome.measures["points"] or 0)
-    totals = {"games_finished": len(points), "total_points": sum(points)}
-    tables["participants"].add({**who, **totals, **player.details})
+            if not rules.episodic:
+                scores.append(Score(cast(int, cells["session"]), rules.name, points[-1]))
+        tables["games"].add({**who, **cells})
+        tables["keys"].extend_game(game_id, _key_rows(game))
+        tables["pauses"].extend([(game_id, *pause) for pause in game.pauses])
+        tables["cycles"].extend_game(game_id, cycle_rows(game))
+    for name, rows in player.journey.items():
+        for row in rows:
+            tables[name].add({"player_id": player.player_id, **row})
+    totals = {"games_finished": len(points), "total_points": sum(points), "excluded": False}
+    tables["participants"].add({**who, **totals, **judge(scores)._asdict(), **player.details})
     return {name: table.rows() for name, table in tables.items()}
+
+
+def _key_rows(game: GameEntry) -> list[Sequence[object]]:
+    axes = {axis.name for axis in game.setup.rules.axes}
+    return [
+        (tick, control, value if control in axes else ACTIONS[value], browser_ms, arrival_ms, flag)
+        for tick, control, value, browser_ms, arrival_ms, flag in game.edges
+    ]
 
 
 def _game_cells(game: GameEntry) -> dict[str, object]:
@@ -171,15 +158,6 @@ def _game_cells(game: GameEntry) -> dict[str, object]:
         **({**outcome.measures, "digest": outcome.digest} if outcome else {}),
         **game.details,
     }
-
-
-def _cell(value: object) -> object:
-    if isinstance(value, bool):
-        return "TRUE" if value else "FALSE"
-    if isinstance(value, str) and value.startswith(("=", "+", "-", "@", "\t", "\r")):
-        # A spreadsheet would run it as a formula.
-        return "'" + value
-    return value
 
 
 def _sha256(path: Path) -> str:

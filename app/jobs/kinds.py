@@ -14,5 +14,7 @@ class Kind(NamedTuple):
 
 
 KINDS = {
+    "export": Kind("app.export.job:export"),
+    "linking": Kind("app.export.job:linking"),
     "companion": Kind("app.jobs.companion:play_companion", quick=True),
 }

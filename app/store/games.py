@@ -1,11 +1,13 @@
 """Making, finding and loading games. Saving play in progress is in progress.py."""
 
 import time
+from collections import defaultdict
 from collections.abc import Mapping
 from dataclasses import asdict
 from typing import Any
 
-from sqlalchemy import func, select
+import orjson
+from sqlalchemy import Text, cast, func, select
 from sqlalchemy.orm import Session, undefer
 
 from app.play_log import Edge, Evidence
@@ -92,14 +94,22 @@ def edges(session: Session, game_id: str) -> list[Edge]:
     return [Edge(*edge) for batch in session.scalars(query) for edge in batch]
 
 
-def evidence(session: Session, game_id: str) -> list[Evidence]:
-    query = select(Batch.evidence).where(Batch.game_id == game_id)
-    return [Evidence(**span) for span in session.scalars(query) if span]
+def log(session: Session, game_id: str) -> tuple[list[Edge], list[Evidence]]:
+    """For reading in bulk: a game's hundreds of batches are parsed as one text."""
+    query = select(cast(Batch.edges, Text), cast(Batch.evidence, Text)).order_by(Batch.id)
+    rows = session.connection().execute(query.where(Batch.game_id == game_id)).all()
+    batches = orjson.loads("[" + ",".join([row[0] for row in rows]) + "]")
+    spans = orjson.loads("[" + ",".join([row[1] for row in rows if row[1]]) + "]")
+    return [Edge(*e) for batch in batches for e in batch], [Evidence(**span) for span in spans]
 
 
-def stretches(session: Session, game_id: str) -> list[Stretch]:
-    query = select(Stretch).where(Stretch.game_id == game_id).order_by(Stretch.resume_number)
-    return list(session.scalars(query))
+def stretches_by(session: Session, player_id: str) -> dict[str, list[Stretch]]:
+    """All of a player's, by game."""
+    query = select(Stretch).join(Game).where(Game.player_id == player_id)
+    found = defaultdict(list)
+    for stretch in session.scalars(query.order_by(Stretch.resume_number)):
+        found[stretch.game_id].append(stretch)
+    return found
 
 
 def outcome(game: Game) -> Outcome | None:

@@ -124,6 +124,11 @@ class Player(Base):
 
     study: Mapped[Study | None] = relationship(lazy="joined")
 
+    @property
+    def erasure(self) -> str | None:
+        """From the moment that it is requested, their data is in no export or analysis."""
+        return "done" if self.erased_at else "requested" if self.asked_for_erasure else None
+
 
 class Game(Base):
     __tablename__ = "games"
