@@ -24,6 +24,8 @@ class Network:
 
     round_trip_ms: float = 0
     jitter_ms: float = 0
+    # The mean life of a connection, which is then cut without a word. None never cuts.
+    drop_every_s: float | None = None
 
 
 class DelayLine:
@@ -111,6 +113,11 @@ class Link:
             self._answer.set_result(answer)
 
 
+async def _drop(socket: ClientConnection, mean_s: float) -> None:
+    await asyncio.sleep(random.expovariate(1 / mean_s))
+    socket.transport.abort()
+
+
 @asynccontextmanager
 async def open_link(url: str, auth: object, network: Network) -> AsyncIterator[Link]:
     address = "ws" + url.removeprefix("http") + "/socket.io/?EIO=4&transport=websocket"
@@ -118,6 +125,8 @@ async def open_link(url: str, auth: object, network: Network) -> AsyncIterator[L
     async with connect(address, ping_interval=None, proxy=None, close_timeout=1) as socket:
         link = Link(socket, network)
         tasks = [asyncio.create_task(link.read()), asyncio.create_task(link.write())]
+        if network.drop_every_s:
+            tasks.append(asyncio.create_task(_drop(socket, network.drop_every_s)))
         try:
             await link.request("40" + orjson.dumps(auth).decode())
             yield link

@@ -18,6 +18,7 @@ from simulation.errors import InputError
 )
 @click.option("--delay-ms", type=options.Amount(0, 2000), default=0, help="Added round trip.")
 @click.option("--jitter-ms", type=options.Amount(0, 500), default=0, help="Most extra, each way.")
+@click.option("--drop-every-s", type=options.Amount(5, 3600), help="Cut connections at random.")
 @click.option("--seconds", type=options.Amount(0.1, 3600), help="Leave after this much play.")
 @click.option("--games", type=click.IntRange(1, 1000), default=1, help="Games for each bot.")
 @click.option("--preview-key", default="", help="From a recruiting study's preview link.")
@@ -29,6 +30,7 @@ def bots(
     keys: tuple[Path, ...],
     delay_ms: float,
     jitter_ms: float,
+    drop_every_s: float | None,
     seconds: float | None,
     games: int,
     preview_key: str,
@@ -48,7 +50,7 @@ def bots(
         raise InputError(f"{url!r} should be a server's address, such as http://127.0.0.1:8000")
     controls = list(dict.fromkeys(c.name for rules in ALL_RULES for c in rules.controls))
     scripts = [read_key_file(path, controls) for path in keys]
-    network = Network(delay_ms, jitter_ms)
+    network = Network(delay_ms, jitter_ms, drop_every_s)
     prepare_for_many_connections()
     plan = Plan(url.rstrip("/"), study, players, scripts, network, seconds, games, preview_key)
     options.show(asyncio.run(Swarm(plan).run()), as_json)

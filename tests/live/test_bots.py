@@ -59,6 +59,14 @@ def test_bots_leave_early_with_every_edge_saved_and_are_test_data(server, study_
     assert server.export(study_name)["participants"] == []
 
 
+def test_connections_that_are_cut_at_random_lose_nothing(server, study_name):
+    network = Network(50, 30, drop_every_s=5)
+    with bots_playing(server.url, server.publish(study_name, ticks=90), 12, (), network) as swarm:
+        pass
+    assert swarm.figures["games_finished"] == 12
+    assert_nothing_lost(server, swarm)
+
+
 def under_way(server, swarm):
     def saved_ticks():
         return [server.database.read(games.find, b[0].game_id).saved_tick for b in swarm.bots if b]
