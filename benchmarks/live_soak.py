@@ -20,6 +20,8 @@ from tests.support.server import Server
 from tests.support.strategies import KEYS
 
 NETWORK = Network(round_trip_ms=100, jitter_ms=60, drop_every_s=300)
+# Over half an hour in one process, to show whether its memory grows.
+SHARE_BEFORE_RESTARTS = 0.6
 
 
 def edges_in_export(keys: list[dict[str, str]], swarm: Any) -> int:
@@ -42,21 +44,21 @@ def main(key_files: tuple[Path, ...], players: int, games: int) -> None:
     with tempfile.TemporaryDirectory() as home, Server(Path(home)) as server:
         study, start_s, memory = server.publish("soak", count=games), time.monotonic(), []
         with bots_playing(server.url, study, players, scripts, NETWORK, games=games) as swarm:
-            for graceful in (True, False):
-                time.sleep(games * GAME_S / 3)
+            for _ in range(round(games * SHARE_BEFORE_RESTARTS)):
+                time.sleep(GAME_S)
                 memory.append(memory_mb(server.worker_pid()))
-                if graceful:
-                    server.process.terminate()
-                    server.process.wait()
-                server.kill()
-                server.start()
+            server.process.terminate()
+            server.process.wait()
+            server.start()
+            time.sleep(games * GAME_S * (1 - SHARE_BEFORE_RESTARTS) / 2)
+            server.kill()
+            server.start()
         minutes = (time.monotonic() - start_s) / 60
-        memory.append(memory_mb(server.worker_pid()))
         click.echo(server.run("verify").stdout)
         exported = edges_in_export(server.export(study, "--include-tests")["keys"], swarm)
         tracebacks = server.log_path.read_text().count("Traceback")
     figures = {"minutes": minutes, "edges_exported": exported, "tracebacks": tracebacks}
-    options.show({**swarm.figures, **figures, "memory_mb_at_each_stop": memory}, as_json=False)
+    options.show({**swarm.figures, **figures, "memory_mb_game_by_game": memory}, as_json=False)
 
 
 if __name__ == "__main__":

@@ -119,7 +119,8 @@ def send(study: str) -> None:
 @click.argument("study")
 @click.option("--session", default=1, help="Each session is a study of its own on Prolific.")
 @click.option("--out", required=True, type=click.Path(dir_okay=False, path_type=Path))
-def write_list(study: str, session: int, out: Path) -> None:
+@click.option("--with-base", is_flag=True, help="For a recruiter that does not pay the base.")
+def write_list(study: str, session: int, out: Path, with_base: bool) -> None:
     """Write what is owed as Prolific's bulk bonus list, and mark it as sent.
 
     Base pay is left out, since approving pays it, except in a study with personal links.
@@ -128,9 +129,16 @@ def write_list(study: str, session: int, out: Path) -> None:
     from app.store.schema import open_database
 
     database = open_database()
-    owed = database.read(by_hand.owed, study, session)
+    owed = database.read(by_hand.owed, study, session, with_base)
+    listed = {entry.id for entries in owed.values() for entry in entries}
+    everything = database.read(by_hand.owed, study, session, True).values()
+    if base := [entry for entries in everything for entry in entries if entry.id not in listed]:
+        click.echo(
+            f"Base pay of {_total(base)} is owed, and left out. Approve it with your recruiter and"
+            " record that with `hexlab pay mark`, or list it too with --with-base."
+        )
     if not owed:
-        click.echo(f"Nothing is owed for session {session}.")
+        click.echo(f"There is nothing to list for session {session}.")
         return
     total = _total(entry for entries in owed.values() for entry in entries)
     click.confirm(f"List {total} for {len(owed)} people, and mark it as sent?", abort=True)

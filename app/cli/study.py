@@ -54,6 +54,7 @@ def check(file: Path) -> None:
                     ),
                     "minutes": round(definition.expected_s(condition, session) / 60),
                     "base": terms and money(terms.base_cents, terms.currency),
+                    "for 1,000 points": terms and money(terms.bonus_cents(1000), terms.currency),
                     "bonus cap": terms and money(terms.bonus_cap_cents, terms.currency),
                 }
             )
@@ -87,7 +88,11 @@ def open_study(file: Path, preview: bool, url: str) -> None:
     for warning in readiness.warnings(definition):
         click.echo(f"Warning: {warning}")
     state = StudyState.PREVIEW if preview else StudyState.OPEN
-    _show_links(open_database().write(studies.publish, definition, folder.pictures, state), url)
+    database = open_database()
+    earlier = database.read(studies.newest, definition.name)
+    _show_links(database.write(studies.publish, definition, folder.pictures, state), url)
+    if earlier and earlier.state == StudyState.CLOSED:
+        click.echo("\nIt was closed, and is now recruiting again.")
 
 
 @study.command()
@@ -105,7 +110,8 @@ def close(name: str) -> None:
 @click.argument("name")
 @options.server_url
 def status(name: str, url: str) -> None:
-    """Show a study's links, and how full its conditions are."""
+    """Show a study's links, how full its conditions are, and who has asked for erasure."""
+    from app.participant import roll
     from app.store import places, studies
     from app.store.schema import open_database
 
@@ -119,6 +125,20 @@ def status(name: str, url: str) -> None:
             for name, c in database.read(places.cells, found).items()
         ]
     )
+    if asking := database.read(roll.asking_for_erasure, name):
+        click.echo(f"\nTo be erased in the console, at their request: {', '.join(asking)}")
+
+
+@study.command()
+@click.argument("name")
+@click.argument("recruiter_id")
+@options.server_url
+def link(name: str, recruiter_id: str, url: str) -> None:
+    """Print the personal link of someone who has lost theirs. It opens their data."""
+    from app.participant import roll
+    from app.store.schema import open_database
+
+    click.echo(f"{url}/p/{open_database().read(roll.token_of, name, recruiter_id)}")
 
 
 @study.command()

@@ -11,6 +11,7 @@ from app.recruiters.links import LEAST_SECRET_LENGTH, Link, entry_link
 from app.store import installation, places, players, studies
 from app.store.study_tables import Arrival
 from app.store.tables import Player, PlayerKind, Study, StudyState
+from app.study.endings import Ending
 
 
 class Refusal(StrEnum):
@@ -18,7 +19,11 @@ class Refusal(StrEnum):
     UNKNOWN = "This session is for people who finished the one before it."
     UNPROVEN = (
         "You have begun this study already. To go on, open this link in the browser that you used"
-        " before, or open the personal link that you were shown."
+        " before, or write to us for your personal link."
+    )
+    REPEATED = (
+        "This link is for a session that you have had already, so you cannot be paid through it."
+        " Please return your submission, and tell us if you were invited to a later session."
     )
 
 
@@ -75,12 +80,16 @@ def admit(session: Session, study_name: str, caller: Caller) -> Player | Refusal
         player = players.enrol(session, study, caller.kind, caller.is_test, recruiter_id)
         if caller.is_test and caller.condition in study.definition.conditions.cells():
             player.condition = caller.condition
-    elif not _is_proven(session, player, caller):
-        if players.responses(session, player.id):
+    else:
+        proven = _is_proven(session, player, caller)
+        if not proven and players.responses(session, player.id):
             return Refusal.UNPROVEN
-        # There is nothing to see yet, and the earlier links will never show what follows.
-        player.token = players.new_token()
-        session.execute(delete(Arrival).filter_by(player_id=player.id))
+        if refusal := _wrong_session(session, player, caller):
+            return refusal
+        if not proven:
+            # There is nothing to see yet, and the earlier links will never show what follows.
+            player.token = players.new_token()
+            session.execute(delete(Arrival).filter_by(player_id=player.id))
     if link and link.submission_id and not _submission_is_known(session, player, link):
         session.add(
             Arrival(
@@ -91,6 +100,20 @@ def admit(session: Session, study_name: str, caller: Caller) -> Player | Refusal
             )
         )
     return player
+
+
+def _wrong_session(session: Session, player: Player, caller: Caller) -> Refusal | None:
+    """A submission that is filed under the wrong session would be paid for the wrong work."""
+    endings = {visit.session: visit.ending for visit in players.visits(session, player.id)}
+    sessions = len(player.study.definition.sessions) if player.study else 0
+    earned = caller.session <= sessions and endings.get(caller.session - 1) == Ending.COMPLETED
+    if caller.session > 1 and not earned:
+        return Refusal.UNKNOWN
+    arrivals = players.arrivals(session, player.id)
+    came_from = {a.recruiter_study_id for a in arrivals if a.session == caller.session}
+    comes_from = caller.link.recruiter_study_id if caller.link else None
+    elsewhere = came_from and comes_from and comes_from not in came_from
+    return Refusal.REPEATED if elsewhere and endings.get(caller.session) else None
 
 
 def _known(session: Session, study_name: str, caller: Caller) -> Player | None:

@@ -16,9 +16,13 @@ from app.store import games, places, players, studies
 from app.store.study_tables import LedgerEntry, Visit
 from app.store.tables import Game, GameStatus, Player, Study, StudyState
 from app.study import assignment
-from app.study.endings import Ending
+from app.study.endings import Codes, Ending
 from app.study.pay import Reason
 from app.study.steps import Block, Played, Step
+
+
+class NotOpenError(Exception):
+    """A personal link that is tried too early, or too late. It stays unused."""
 
 
 class Stage(StrEnum):
@@ -168,8 +172,18 @@ class Journey:
         if self.definition.recruiter.kind != "prolific" or self.player.is_test:
             return True
         # Without a submission for the session, Prolific could not pay for it.
+        return self.has_come_for_next_session()
+
+    def has_come_for_next_session(self) -> bool:
         arrivals = players.arrivals(self.session, self.player.id)
         return any(arrival.session == self.visit.session + 1 for arrival in arrivals)
+
+    def codes(self) -> Codes:
+        """As they stood when this session began: a later session is often set up afterwards."""
+        number = self.visit.session
+        then = studies.newest(self.session, self.study.name, as_of=self.visit.started_at)
+        sessions = then.definition.sessions if then else []
+        return (sessions if number <= len(sessions) else self.definition.sessions)[number - 1].codes
 
     def open_visit(self) -> None:
         self.visits.append(Visit(player_id=self.player.id, session=len(self.visits) + 1))
@@ -182,6 +196,8 @@ class Journey:
         # A personal link may have been made long before it is used.
         self.study = self.player.study = studies.require(self.session, self.study.name)
         self.definition = self.study.definition
+        if self._has_no_room() and self.definition.recruiter.kind == "personal":
+            raise NotOpenError
         self.open_visit()
         if self._has_no_room():
             self.end(Ending.NO_PLACE)
@@ -221,5 +237,5 @@ class Journey:
         return player.condition is not None
 
     def _has_no_room(self) -> bool:
-        closed = self.study.state == StudyState.CLOSED
+        closed = self.study.state != StudyState.OPEN
         return not self.player.is_test and (closed or places.is_full(self.session, self.study))

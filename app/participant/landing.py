@@ -26,6 +26,7 @@ from app.recruiters import links, prolific
 from app.recruiters.links import Link
 from app.store import players, studies
 from app.store.tables import Player, PlayerKind, Study, StudyState
+from app.study.definition import MAX_SESSIONS
 from app.study.recruiting import Recruiter
 from app.study.steps import Block
 from simulation.errors import InputError
@@ -54,7 +55,7 @@ def welcome(name: str) -> ResponseReturnValue:
     caller = _caller(study)
     if caller.link:
         player = _admit(study, _verified(study, caller, caller.link))
-        return remember(_welcome_page(study, caller, token=player.token), player)
+        return remember(_welcome_page(player.study or study, caller, token=player.token), player)
     earlier = database().read(players.with_token, caller.token) if caller.token else None
     if earlier and earlier.is_test == caller.is_test and recruiter.kind == "anyone":
         again = caller.is_test or study.definition.play_again
@@ -112,7 +113,7 @@ def _caller(study: Study) -> Caller:
     if key and not hmac.compare_digest(key.encode(), admission.preview_key(study.name).encode()):
         abort(403, "This preview link is not one of ours. Check that all of it was copied.")
     session = request.args.get("session", 1, type=int)
-    if not 1 <= session <= len(study.definition.sessions):
+    if not 1 <= session <= MAX_SESSIONS:
         abort(404, "This study has no such session.")
     try:
         link = links.read_link(study.definition.recruiter, request.args)

@@ -38,6 +38,8 @@ class Screen:
     last_try: Response | None = None
     window: tuple[float, float] | None = None
     may_return: bool = False
+    came_for_next: bool = False
+    code: str | None = None
     recruiter_id: str | None = None
     # What to mend in a form that was not accepted, by question.
     prompts: dict[str, str] = field(default_factory=dict)
@@ -103,6 +105,10 @@ def _screen(journey: Journey) -> Screen:
         screen.at += f"-{visit.tries}"
     elif stage == Stage.ENDED:
         screen.window, screen.may_return = journey.window(), journey.may_return()
+        screen.came_for_next = journey.has_come_for_next_session()
+        # The old code would send in the new submission unplayed.
+        if visit.ending and not screen.came_for_next:
+            screen.code = journey.codes().of(visit.ending)
         screen.recruiter_id = players.recruiter_id(journey.session, player.id)
     return screen
 

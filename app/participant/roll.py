@@ -10,7 +10,6 @@ from sqlalchemy.orm import Session
 from app.participant.journey import Journey
 from app.recruiters.links import ID_PATTERN
 from app.store import players, studies
-from app.store.tables import StudyState
 from app.study.endings import Ending
 from simulation.errors import InputError
 
@@ -80,14 +79,26 @@ def invite(session: Session, study_name: str, labels: Sequence[str]) -> list[str
     for label in labels:
         if not re.fullmatch(ID_PATTERN, label):
             raise InputError(f"{label!r} cannot be a label; use letters, digits and . @ + - _")
-    is_test = study.state == StudyState.PREVIEW
     return [
         (
-            players.known_as(session, study_name, is_test, label)
-            or players.enrol(session, study, is_test=is_test, recruiter_id=label)
+            players.known_as(session, study_name, False, label)
+            or players.enrol(session, study, recruiter_id=label)
         ).token
         for label in labels
     ]
+
+
+def token_of(session: Session, study_name: str, recruiter_id: str) -> str:
+    studies.require(session, study_name)
+    player = players.known_as(session, study_name, False, recruiter_id)
+    if player is None or player.token is None:
+        raise InputError(f"nobody in {study_name} has the ID {recruiter_id!r}")
+    return player.token
+
+
+def asking_for_erasure(session: Session, study_name: str) -> list[str]:
+    """An erased player has no link left."""
+    return [p.id for p in players.of_study(session, study_name) if p.asked_for_erasure and p.token]
 
 
 def _is_idle(journey: Journey, idle_s: float) -> bool:

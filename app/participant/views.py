@@ -12,7 +12,8 @@ from pydantic import ValidationError
 
 from app.current import database
 from app.participant import moves
-from app.participant.journey import Stage
+from app.participant.admission import Refusal
+from app.participant.journey import NotOpenError, Stage
 from app.participant.landing import remember
 from app.participant.moves import Screen
 from app.recruiters.links import way_back
@@ -47,6 +48,11 @@ def moment(unix_s: float) -> Markup:
     when = datetime.fromtimestamp(unix_s, UTC)
     text = when.strftime("%d %B %Y, %H:%M UTC")
     return Markup('<time datetime="{}">{}</time>').format(when.isoformat(timespec="seconds"), text)
+
+
+@blueprint.errorhandler(NotOpenError)
+def not_open(_error: NotOpenError) -> ResponseReturnValue:
+    return render_template("message.html", heading="Not open", message=Refusal.CLOSED), 403
 
 
 @blueprint.get("/p/<token>")
@@ -110,9 +116,8 @@ def _page(screen: Screen) -> str:
         coming = (step for step in screen.steps[place:] if isinstance(step, Block))
         read = [step.page for step in screen.steps[:place] if isinstance(step, Reading)]
         return _render(screen.step.type, screen, next_block=next(coming, None), pages_read=read)
-    if screen.stage == Stage.ENDED and screen.visit.ending:
-        code = screen.study.sessions[screen.visit.session - 1].codes.of(screen.visit.ending)
-        code, url = way_back(screen.study.recruiter, code, screen.recruiter_id)
+    if screen.stage == Stage.ENDED:
+        code, url = way_back(screen.study.recruiter, screen.code, screen.recruiter_id)
         return _render("ended", screen, code=code, url=url, now=time.time())
     return _render(screen.stage, screen)
 

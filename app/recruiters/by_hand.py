@@ -13,9 +13,11 @@ from app.store.study_tables import LedgerEntry, PaymentState
 from simulation.errors import InputError
 
 
-def owed(session: Session, study_name: str, number: int) -> dict[str, list[LedgerEntry]]:
-    """By recruiter ID."""
-    with_base = studies.require(session, study_name).definition.recruiter.kind == "personal"
+def owed(
+    session: Session, study_name: str, number: int, with_base: bool
+) -> dict[str, list[LedgerEntry]]:
+    """By recruiter ID. With personal links there is no approval that could pay the base."""
+    with_base |= studies.require(session, study_name).definition.recruiter.kind == "personal"
     found = {}
     for account in ledger.accounts(session, study_name):
         entries = account.entries if with_base else account.extras

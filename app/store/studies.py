@@ -1,19 +1,21 @@
 """Opening, finding and closing studies."""
 
+import math
 from collections.abc import Mapping
 
 from sqlalchemy import select, update
 from sqlalchemy.orm import Session
 
 from app.store.study_tables import Picture
-from app.store.tables import Study, StudyState
+from app.store.tables import Player, Study, StudyState
+from app.study import readiness
 from app.study.definition import StudyDefinition
 from simulation.errors import InputError
 
 
-def newest(session: Session, name: str) -> Study | None:
-    query = select(Study).where(Study.name == name).order_by(Study.version.desc())
-    return session.scalars(query.limit(1)).first()
+def newest(session: Session, name: str, as_of: float = math.inf) -> Study | None:
+    query = select(Study).where(Study.name == name, Study.created_at <= as_of)
+    return session.scalars(query.order_by(Study.version.desc()).limit(1)).first()
 
 
 def names(session: Session) -> list[str]:
@@ -44,11 +46,10 @@ def publish(
     if study and study.state != StudyState.PREVIEW:
         if state == StudyState.PREVIEW:
             raise InputError(f"{name} has been open; give the copy to preview another name")
-        if study.definition.recruiter.kind != definition.recruiter.kind:
-            raise InputError(f"{name} has been open with another recruiter; choose a new name")
-        before, now = study.definition.pay, definition.pay
-        if before and (now is None or now.currency != before.currency):
-            raise InputError(f"{name} has been open with pay in {before.currency}; keep to that")
+        recruited = select(Player.id).join(Study).where(Study.name == name, ~Player.is_test)
+        has_people = session.scalar(recruited.limit(1)) is not None
+        if fault := readiness.forbidden_change(study.definition, definition, has_people):
+            raise InputError(f"{name} has been open with {fault}; keep that, or choose a new name")
     if study is None or study.definition != definition:
         version = study.version + 1 if study else 1
         document = definition.model_dump(mode="json")

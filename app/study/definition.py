@@ -18,6 +18,7 @@ from simulation.games.catalogue import rules_for
 from simulation.games.contract import Control
 
 HOUR_S = 3600
+MAX_SESSIONS = 100
 # For consent, the device check and the last pages.
 OVERHEAD_S = 180
 
@@ -64,7 +65,7 @@ class StudyDefinition(Section):
     consent: Page | None = None
     debrief: Page | None = None
     conditions: Conditions = Conditions()
-    sessions: list[StudySession] = Field(min_length=1, max_length=100)
+    sessions: list[StudySession] = Field(min_length=1, max_length=MAX_SESSIONS)
     device: DeviceLimits = DeviceLimits()
     pauses: PauseLimits = PauseLimits()
     pay: Pay | None = None

@@ -20,6 +20,8 @@ PICTURE_SUFFIXES = (".png", ".jpg", ".jpeg", ".gif", ".webp", ".svg")
 # Stands for a sentence on the reader's own pay, so that a page cannot promise another rate.
 PAY_MARK = "{{pay}}"
 
+# What was surely meant as a file's name must not become the whole text of a consent page.
+_FILE_NAME = re.compile(r"\S*[\w/]|.*\.(md|markdown|txt|docx?|odt|rtf|pdf|html?)", re.IGNORECASE)
 _markdown = MarkdownIt("commonmark", {"html": False}).enable("table")
 
 
@@ -78,7 +80,10 @@ class Page(Section):
         if not isinstance(value, str):
             raise ValueError("expected the name of a Markdown file, or text, in quotes")
         text, beside = value, PurePosixPath()
-        if re.fullmatch(r"[^\n]*\.md|\S+\.\w{2,8}", value, re.IGNORECASE):
+        if _FILE_NAME.fullmatch(value.strip()):
+            value = value.strip()
+            if not value.lower().endswith((".md", ".markdown", ".txt")):
+                raise ValueError(f"expected a Markdown file that ends in .md, not {value!r}")
             text, beside = folder.text(value), PurePosixPath(value.replace("\\", "/")).parent
         if not text.strip():
             raise ValueError("expected a page with some text")

@@ -1,4 +1,6 @@
-"""What must be true of a sound study file before it may recruit real people."""
+"""What must be true of a sound study file before it may recruit, or replace one that does."""
+
+from collections import Counter
 
 from app.study.definition import HOUR_S, StudyDefinition
 from app.study.pay import money
@@ -17,9 +19,12 @@ def obstacles(study: StudyDefinition) -> list[str]:
     if PLACEHOLDER in (study.contact or PLACEHOLDER) and not study.play_again:
         found.append("contact: expected an address that participants can write to")
     prolific = study.recruiter.kind == "prolific"
-    for number, session in enumerate(study.sessions, 1):
-        codes = session.codes.model_dump(exclude_none=True)
-        if prolific:
+    all_codes = [session.codes.model_dump(exclude_none=True) for session in study.sessions]
+    uses = Counter(code for codes in all_codes for code in codes.values())
+    for number, codes in enumerate(all_codes, 1):
+        if uses[codes.get("completed")] > 1:
+            found.append(f"sessions[{number}].codes.completed: expected a code used nowhere else")
+        if study.recruiter.kind in ("prolific", "sona"):
             codes.setdefault("completed", PLACEHOLDER)
         found += [
             f"sessions[{number}].codes.{ending}: expected your recruiter's completion code"
@@ -31,6 +36,21 @@ def obstacles(study: StudyDefinition) -> list[str]:
     if study.pay and study.recruiter.kind == "anyone":
         found.append("recruiter.kind: expected a recruiter, or nobody could be told apart or paid")
     return found
+
+
+def forbidden_change(before: StudyDefinition, now: StudyDefinition, has_people: bool) -> str | None:
+    """What a new version of a study that has been open fails to keep."""
+    if before.recruiter.kind != now.recruiter.kind:
+        return f"the recruiter {before.recruiter.kind}"
+    if before.pay and (now.pay is None or now.pay.currency != before.pay.currency):
+        return f"pay in {before.pay.currency}"
+    for session in range(1, min(len(before.sessions), len(now.sessions)) + 1):
+        old, new = before.terms(None, session), now.terms(None, session)
+        # A recruiter's study has one reward for everyone, so the ledger could not be true to both.
+        by_approval = has_people and before.recruiter.kind != "personal"
+        if by_approval and old and new and old.base_cents != new.base_cents:
+            return f"a base pay of {money(old.base_cents, old.currency)} in session {session}"
+    return None
 
 
 def warnings(study: StudyDefinition) -> list[str]:

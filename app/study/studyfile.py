@@ -39,7 +39,9 @@ class StudyFile(NamedTuple):
 
 
 def bundled_paths() -> dict[str, Path]:
-    return dict(sorted((path.stem, path) for path in BUNDLED_STUDIES.glob("*.toml")))
+    """By name, with the demos first."""
+    paths = sorted(BUNDLED_STUDIES.glob("*.toml"), key=lambda p: ("demo" not in p.stem, p.stem))
+    return {path.stem: path for path in paths}
 
 
 def read_study_file(path: Path) -> StudyFile:

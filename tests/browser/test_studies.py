@@ -51,7 +51,7 @@ def press(page, name):
         page.get_by_role("button", name=name).click()
 
 
-def go_through(person, answers):
+def go_through(person, answers, code="CODE-1"):
     """To the end of the session, reloading at every step. Returns what was met."""
     page, met = person.page, []
     while not page.locator("#code").count():
@@ -83,7 +83,7 @@ def go_through(person, answers):
         else:
             press(page, re.compile("Continue|Finish"))
     page.reload()
-    expect(page.locator("#code")).to_have_text("CODE-1")
+    expect(page.locator("#code")).to_have_text(code)
     return met
 
 
@@ -119,7 +119,8 @@ def test_experiment_2(person, server, prolific, tmp_path):
     page.get_by_role("link", name="Begin").click()
     press(page, "Begin session 2")
     page.get_by_role("heading", name="Try the keys").wait_for()
-    assert go_through(person, answers)[-3:] == ["game", "About you", "What this study is about"]
+    met = go_through(person, answers, code="CODE-3")
+    assert met[-3:] == ["game", "About you", "What this study is about"]
     games = server.export("two")["games"]
     assert [game["session"] for game in games] == ["1", "2"]
     assert {game["condition"] for game in games} == {"-".join(game["game"] for game in games)}

@@ -133,6 +133,15 @@ def test_personal_links_are_the_only_way_in_and_are_stable(server, publish, visi
     assert "cannot be a label" in server.run(*invite, "=1+1", check=False).stderr
 
 
+def test_a_personal_link_waits_while_the_study_is_closed(server, publish, visitor):
+    study = publish("personal")
+    link = server.run("study", "invite", study, "--url", server.url, "s01").stdout.split(",")[1]
+    server.run("study", "close", study)
+    assert visitor().get(link.strip()).status == 403
+    publish("personal")
+    assert "$12.00" in visitor().get(link.strip()).get_ready().play().text
+
+
 def test_sona_gets_its_code_back(publish, visitor):
     credit = "https://school.example/webstudy_credit.aspx?experiment_id=1&survey_code={id}"
     study = publish("sona", sessions=[{"steps": [GAME], "codes": {"completed": credit}}])

@@ -8,6 +8,7 @@ from app.bots.visitor import DEVICE
 from app.store import games, ledger, players
 from app.store.study_tables import Visit
 from app.store.tables import Game
+from simulation.errors import InputError
 from tests.support.client import raw_client
 from tests.support.journey import GAME, PAY, finish_game, sessions
 from tests.support.prolific import new_id, query
@@ -139,7 +140,7 @@ def test_a_second_session_keeps_the_condition_and_rounds_once(server, publish, p
     assert server.run(*due).stdout.split() == [first["participant"]]
     assert someone.send("return", at="1-ended-1").stage == "ended", "Prolific could not pay it"
     back = visitor().land(study, second)
-    assert "DONE1" in back.text and back.send("return").stage == "device"
+    assert "DONE1" not in back.text and back.send("return").stage == "device"
     assert "DONE2" in back.get_ready().play(1001).text
     assert back.player.condition == condition and back.player.ending == "completed"
     played = server.database.read(games.begun_by, back.player.id)
@@ -159,12 +160,57 @@ def test_nobody_returns_outside_the_window(server, publish, visitor, hours, word
 def test_an_edit_is_a_new_version_and_each_keeps_theirs(server, publish, prolific, visitor):
     study = publish(consent="Old.")
     early = visitor().land(study, query(prolific.start()))
-    publish(consent="New.", pay={**PAY, "base": "9.00"})
+    with pytest.raises(InputError, match=r"base pay of \$12.00 in session 1"):
+        publish(pay={**PAY, "base": "15.00"})
+    publish(consent="New.", pay={**PAY, "per_point": "0.0004"})
     assert "New." in visitor().land(study, query(prolific.start())).text
     assert "Old." in early.reload().text
     server.run("study", "close", study)
     assert "not taking new" in visitor().land(study, query(prolific.start())).text
-    assert "$12.00" in early.get_ready().play().text
+    assert "$12.20" in early.get_ready().play(1000).text
+
+
+def test_a_link_for_the_wrong_session_files_no_submission(server, publish, prolific, visitor):
+    study, first = publish(sessions=sessions(count=2)), prolific.start()
+    someone = visitor().land(study, query(first)).get_ready()
+    second = prolific.start(first["participant"], study_id=new_id())
+    assert "finished the one before" in visitor().land(study, query(second, session=2)).text
+    someone.play()
+    assert "had already" in visitor().land(study, query(second)).text
+    assert [a.session for a in server.database.read(players.arrivals, someone.player.id)] == [1]
+    assert visitor().land(study, query(second, session=2)).send("return").stage == "device"
+
+
+def test_coming_back_early_offers_no_code(publish, prolific, visitor):
+    study, first = publish(sessions=sessions(count=2, opens_after_hours=12)), prolific.start()
+    visitor().land(study, query(first)).get_ready().play()
+    second = prolific.start(first["participant"], study_id=new_id())
+    page = visitor().land(study, query(second, session=2)).text
+    assert "DONE1" not in page and "return the submission" in page
+
+
+def test_a_later_session_has_the_codes_of_its_day_and_outlives_an_edit(publish, visitor):
+    study = publish("sona", sessions=sessions(count=2))
+    one, other = (visitor().land(study, f"id={n}").get_ready() for n in (77, 78))
+    publish("sona", sessions=[{"steps": [GAME], "codes": {"completed": f"NEW{n}"}} for n in "12"])
+    assert "DONE1" in one.play().text
+    assert "NEW2" in one.send("return").get_ready().play().text
+    publish("sona")
+    assert (
+        "DONE2"
+        in other.play().land(study, "id=78&session=2").send("return").get_ready().play().text
+    )
+
+
+def test_the_lab_sees_who_asks_for_erasure_and_can_find_a_lost_link(server, publish, visitor):
+    study = publish("sona")
+    someone = visitor().land(study, "id=77").get_ready()
+    assert (
+        server.run("study", "link", study, 77, "--url", server.url).stdout.strip() == someone.link
+    )
+    assert someone.player.id not in server.run("study", "status", study).stdout
+    someone.send("withdraw", erase="on")
+    assert someone.player.id in server.run("study", "status", study).stdout
 
 
 @pytest.mark.parametrize(

@@ -72,7 +72,7 @@ def test_a_payment_that_times_out_is_unknown_until_it_shows(
         payout.pay(batch)
     assert "unknown, and not shown on Prolific yet" in send(server, study).stdout
     listing = server.run("pay", "list", study, "--out", tmp_path / "list.csv", typed="y\n")
-    assert "Nothing is owed" in listing.stdout
+    assert "nothing to list" in listing.stdout
     assert states(server, study)["bonus unknown"] == 1
     prolific.settle()
     payout.plan(study)
@@ -171,6 +171,15 @@ def test_a_list_holds_an_amount_once_and_the_api_leaves_it(
     mark = ("pay", "mark", study, "--from", "sent", "--to", "confirmed", "--why", "Seen")
     server.run(*mark, typed="y\n")
     assert states(server, study) == {"base confirmed": 2, "bonus confirmed": 1, "bonus owed": 1}
+
+
+def test_a_list_says_what_it_leaves_out(server, publish, visitor, tmp_path):
+    study = publish(recruiter={"kind": "link", "id_parameter": "who"})
+    visitor().land(study, "who=bob").get_ready().play(1000)
+    listing = ("pay", "list", study, "--out")
+    assert "$12.00 is owed" in server.run(*listing, tmp_path / "a", typed="y\n").stdout
+    server.run(*listing, tmp_path / "b", "--with-base", typed="y\n")
+    assert [(tmp_path / name).read_text() for name in "ab"] == ["bob,0.20\n", "bob,12.00\n"]
 
 
 def test_a_higher_base_is_topped_up_and_previews_are_never_paid(server, publish, prolific, visitor):

@@ -97,6 +97,17 @@ def test_a_condition_without_games_is_refused(file):
     assert "sessions[2].steps: expected a step of type games for youturn-track" in faults(file)
 
 
+@pytest.mark.parametrize("slip", ["pages/consent", "consent", "consent form.docx", "consent.md "])
+def test_a_mistyped_file_name_does_not_become_the_consent_page(file, slip):
+    file.write_text(file.read_text().replace("pages/consent.md", slip))
+    assert "consent: expected" in faults(file)
+
+
+def test_a_completion_code_serves_one_session(file):
+    file.write_text(file.read_text().replace("REPLACE-3", "REPLACE-1"))
+    assert "used nowhere else" in str(readiness.obstacles(read_study_file(file).definition))
+
+
 def test_files_saved_on_windows_are_the_same_study(file):
     clean = read_study_file(file).definition
     for path in (file, *file.parent.rglob("*.md")):
