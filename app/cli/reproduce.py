@@ -52,6 +52,7 @@ def reproduce(
     from app.jobs.sweep import Workers
     from app.people_means import read_people_means
     from app.report import wording
+    from app.report.page import REPORT
     from simulation.replication.catalogue import REPRODUCTIONS
     from simulation.replication.track_schedules import track_schedules
 
@@ -59,7 +60,7 @@ def reproduce(
     sample = reproduction.Sample(runs, seed, logged_runs, seconds)
     workers = Workers(jobs, scheduler)
     claims = reproduction.reproduce(chosen, out, sample, workers, sweeping.progress).claims
-    report = out / reproduction.REPORT
+    report = out / REPORT
     if as_json:
         click.echo(json.dumps({"report": str(report), "claims": [*map(wording.as_data, claims)]}))
         return

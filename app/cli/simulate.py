@@ -1,3 +1,4 @@
+import json
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -8,6 +9,8 @@ from app.cli import options, sweeping
 from simulation.errors import InputError
 
 if TYPE_CHECKING:
+    from app.jobs.forecast import Forecast
+    from app.study.definition import StudyDefinition
     from app.study.steps import Block
     from simulation.players.variants import Variant
 
@@ -22,12 +25,22 @@ DECAY_RATES = {"none": 0.5, "exponential": 0.999, "power": 0.5}
 @click.option(
     "--play",
     "plays",
-    required=True,
     multiple=True,
     metavar="GAME:COUNT[:NAME=NUMBER...]",
     help="A block of games, such as youturn:20:thrust=0.2. Repeat for more blocks.",
 )
-@click.option("--runs", required=True, type=click.IntRange(1, 100_000), help="How many models.")
+@click.option(
+    "--study",
+    type=click.Path(exists=True, dir_okay=False, path_type=Path),
+    help="Play each condition of this study file, and report its curves, time and bill.",
+)
+@click.option(
+    "--runs",
+    required=True,
+    type=click.IntRange(1, 100_000),
+    help="How many models, in each condition.",
+)
+@click.option("--model", metavar="NAME", help="For a game that has several.  [default: its first]")
 @sweeping.jobs
 @sweeping.scheduler
 @click.option("--strategy", metavar="NAME", help="Give every model this one, such as time-uniform.")
@@ -80,7 +93,9 @@ DECAY_RATES = {"none": 0.5, "exponential": 0.999, "power": 0.5}
 @options.as_json
 def simulate(
     plays: tuple[str, ...],
+    study: Path | None,
     runs: int,
+    model: str | None,
     seed: int,
     jobs: int | None,
     scheduler: str | None,
@@ -92,47 +107,83 @@ def simulate(
     as_json: bool,
     **making: Any,
 ) -> None:
-    """Have ACT-R models play blocks of games, and write an export."""
-    from app.jobs import cohort, simulated_export
-    from app.jobs.sweep import Workers
-
+    """Have models play blocks of games or a whole study, and write an export."""
     source_of = click.get_current_context().get_parameter_source
     given = {k: making[k] for k in sorted(making) if source_of(k) is not ParameterSource.DEFAULT}
+    named = [f"--{k}".replace("_", "-") if making[k] is not False else f"--no-{k}" for k in given]
+    if bool(plays) == bool(study):
+        raise InputError("give either --play GAME:COUNT or --study FILE")
+    if study and (resume or making["rules_from"]):
+        raise InputError("a study's models are new to it; leave out --continue and --rules-from")
     if resume and given:
-        option = "no-compilation" if not making["compilation"] else next(iter(given))
-        option = option.replace("_", "-")
-        raise InputError(f"saved models play on as they are, so --continue takes no --{option}")
+        raise InputError(f"saved models play on as they are, so --continue takes no {named[0]}")
     if resume and (out / "games.csv").exists():
         raise InputError(f"{out} may hold these models' earlier games; choose another folder")
-    blocks = [parse_block(text) for text in plays]
-    models = cohort.cohort(
-        blocks,
-        runs,
-        seed,
-        compiling=making["compilation"],
-        variant=_variant(making, blocks),
-        shared_traits={name: given[name] for name in TRAITS if name in given},
-    )
-    source = {"simulated": plays, "runs": runs, "seed": seed}
+
+    from app.jobs import cohort, simulated_export
+    from app.jobs.sweep import Workers
+    from app.study.studyfile import read_study_file
+
+    definition = read_study_file(study).definition if study else None
+    blocks = _all_blocks(definition) if definition else [parse_block(text) for text in plays]
+    made: dict[str, Any] = {
+        "model": model,
+        "compiling": making["compilation"],
+        "variant": _variant(making),
+        "shared_traits": {name: given[name] for name in TRAITS if name in given},
+    }
+    cohort.check_applies(blocks, **made)
+    players = {cohort.stint_of(block, model=model).player().name for block in blocks}
+    source: dict[str, object] = {"models": sorted(players)}
     source |= {"continued": resume} if resume else {"compilation": making["compilation"], **given}
-    row_counts = simulated_export.write(
-        out,
-        simulated_export.from_saved(models, resume, making["rules_from"]),
-        {name: str(value) if isinstance(value, Path) else value for name, value in source.items()},
-        Workers(jobs, scheduler),
-        insight=insight,
-        traced=traced,
-        save=save,
-        watch=lambda played: sweeping.progress(played, "Models", 0, runs),
-    )
+    source = {name: str(v) if isinstance(v, Path) else v for name, v in source.items()}
+    workers = Workers(jobs, scheduler)
+    total = runs * (len(definition.conditions.cells()) if definition else 1)
+    writing: dict[str, Any] = {"insight": insight, "traced": traced, "save": save}
+    writing["watch"] = lambda played: sweeping.progress(played, "Models", 0, total)
+    if definition:
+        from app.jobs import simulated_study
+
+        found = simulated_study.write(
+            definition, out, runs, seed, workers, making=made, source=source, **writing
+        )
+        _show_forecast(out, *found, as_json)
+        return
+    models = cohort.cohort(blocks, runs, seed, **made)
+    models = simulated_export.from_saved(models, resume, making["rules_from"])
+    source = {"simulated": plays, "runs": runs, "seed": seed, **source}
+    row_counts = simulated_export.write(out, models, source, workers, **writing)
     options.show_export(out, row_counts, as_json)
 
 
-def _variant(making: dict[str, Any], blocks: list["Block"]) -> "Variant":
+def _all_blocks(study: "StudyDefinition") -> list["Block"]:
+    from app.study.steps import Block
+
+    return [step for session in study.sessions for step in session.steps if isinstance(step, Block)]
+
+
+def _show_forecast(
+    out: Path, forecasts: list["Forecast"], row_counts: dict[str, int], as_json: bool
+) -> None:
+    from app.report import forecast
+    from app.report.page import REPORT
+
+    if as_json:
+        conditions = [*map(forecast.as_data, forecasts)]
+        found = {"report": str(out / REPORT), "conditions": conditions, "rows": row_counts}
+        click.echo(json.dumps(found))
+        return
+    for listing in forecast.listings(forecasts):
+        options.show_table(listing.rows)
+        click.echo()
+    click.echo(f"{click.wrap_text(forecast.CAUTION)}\n\nThe curves are in {out / REPORT}")
+
+
+def _variant(making: dict[str, Any]) -> "Variant":
     from dataclasses import replace
 
     from simulation.actr.settings import Schedule
-    from simulation.players.variants import TUNED_VALUES, Variant
+    from simulation.players.variants import Variant
 
     schedule = Schedule(decay=making["decay"], decay_rate=DECAY_RATES[making["decay"]])
     if making["halving_s"]:
@@ -140,11 +191,7 @@ def _variant(making: dict[str, Any], blocks: list["Block"]) -> "Variant":
     if making["interval_s"]:
         schedule = replace(schedule, mean_interval_s=making["interval_s"], clip_intervals=False)
     fixed = options.parse_parameters(making["fix"])
-    variant = Variant(making["tuning"], making["feedback"], making["instant"], schedule, fixed)
-    for name in fixed:
-        if not any(name in TUNED_VALUES.get(block.game, ()) for block in blocks):
-            raise InputError(f"--fix {name}: none of these games has that control value")
-    return variant
+    return Variant(making["tuning"], making["feedback"], making["instant"], schedule, fixed)
 
 
 def parse_block(text: str) -> "Block":

@@ -1,7 +1,9 @@
 """Runs simulated participants, and turns each one's games into rows of an export."""
 
+import math
 from collections.abc import Collection, Generator, Iterable, Iterator, Mapping, Sequence
-from dataclasses import asdict, dataclass, replace
+from dataclasses import asdict, dataclass, fields, replace
+from itertools import starmap
 from typing import Any
 
 from app.export.entries import GameEntry, PlayerEntry
@@ -12,12 +14,13 @@ from app.play_log import Edge
 from app.study.steps import Block
 from simulation.analysis.history import History
 from simulation.errors import InputError
-from simulation.players import saving
+from simulation.games.scene import Audience
+from simulation.players import roster, saving
 from simulation.players.insight import insight
 from simulation.players.pilot import Pilot
-from simulation.players.population import population
-from simulation.players.variants import STANDARD, Variant
-from simulation.replication.career import Career, derived_seed
+from simulation.players.population import Traits, population
+from simulation.players.variants import STANDARD, TUNED_VALUES, Variant
+from simulation.replication.career import Career, Stint, derived_seed
 
 
 @dataclass(frozen=True)
@@ -27,8 +30,6 @@ class Model:
     player_id: str
     career: Career
     condition: str | None = None
-    # The session of each game; empty if they are all in the first.
-    sessions: Sequence[int] = ()
     # Whether to write its keys and events and, with `inspected`, the other long tables.
     logged: bool = True
     # Whether to look inside it after each game.
@@ -42,6 +43,8 @@ class Model:
 class Played:
     player_id: str
     condition: str | None
+    # Its traits, as in participants.csv.
+    about: dict[str, Any]
     history: History
     # Its part of each table of an export.
     rows: dict[str, Rows]
@@ -53,6 +56,7 @@ def cohort(
     runs: int,
     seed: int = 0,
     *,
+    model: str | None = None,
     compiling: bool = True,
     variant: Variant = STANDARD,
     shared_traits: Mapping[str, Any] | None = None,
@@ -60,20 +64,56 @@ def cohort(
     sessions: Sequence[int] | None = None,
     first_number: int = 1,
 ) -> Iterator[Model]:
-    """Models from the paper's population. Each has its own seeds, wherever it is run.
+    """ACT-R models are from the paper's population. Each has its own seeds, wherever it is run.
 
+    `model` plays the games for which the roster has it, and each other game gets its default.
     `sessions` has a number for each block. A model's number decides its id and its seeds, so
     cohorts that go into one export each need their own `first_number`.
     """
-    if any(block.count is None for block in blocks):
-        raise InputError("a cohort's blocks must each have a count")
-    games = [setup for block in blocks for setup in [block.setup(0)] * (block.count or 0)]
-    by_block = zip(blocks, sessions, strict=True) if sessions else ()
-    by_game = [session for block, session in by_block for _ in range(block.count or 0)]
-    for number, usual in enumerate(population(runs), first_number):
+    if runs < 1 or not blocks:
+        raise InputError("a simulation needs at least one run and one block of games")
+    numbered = zip(blocks, sessions or [1] * len(blocks), strict=True)
+    stints = [stint_of(block, session, model) for block, session in numbered]
+
+    def nth(number: int, usual: Traits) -> Model:
         traits, key = replace(usual, **shared_traits or {}), (seed, number)
-        career = Career(traits, derived_seed(*key, 0), games, key, compiling, variant)
-        yield Model(player_id(number), career, condition, by_game)
+        career = Career(traits, derived_seed(*key, 0), stints, key, compiling, variant)
+        return Model(player_id(number), career, condition)
+
+    return starmap(nth, enumerate(population(runs), first_number))
+
+
+def stint_of(block: Block, session: int = 1, model: str | None = None) -> Stint:
+    """Refuses a block that no model can play alone."""
+    own = model if any(each.name == model for each in roster.models_for(block.game)) else None
+    ticks = 0 if block.count else block.planned_ticks()
+    stint = Stint(block.setup(0), block.count or 0, ticks, session, own)
+    stint.player()
+    return stint
+
+
+def check_applies(
+    blocks: Sequence[Block],
+    model: str | None,
+    compiling: bool,
+    variant: Variant,
+    shared_traits: Mapping[str, Any] | None,
+) -> None:
+    """Refuses a choice for `cohort` that would change none of these games."""
+    games = dict.fromkeys(block.game for block in blocks)
+    names = dict.fromkeys(each.name for game in games for each in roster.models_for(game))
+    if model is not None and names and model not in names:
+        raise InputError(f"no model named {model!r} plays here; choose from {', '.join(names)}")
+    traits = [field.name for field in fields(Traits)]
+    for name in shared_traits or ():
+        if name not in traits:
+            raise InputError(f"unknown trait {name!r}; choose from {', '.join(traits)}")
+    changed = shared_traits or not compiling or variant != STANDARD
+    if changed and roster.ACT_R not in [stint_of(block, model=model).player() for block in blocks]:
+        raise InputError("traits and variants are for ACT-R, which plays none of these games")
+    for name in variant.fixed:
+        if not any(name in TUNED_VALUES.get(game, ()) for game in games):
+            raise InputError(f"cannot fix {name}: none of these games has that control value")
 
 
 def player_id(number: int) -> str:
@@ -89,40 +129,59 @@ def play_all(
 
 def play(model: Model) -> Played:
     pilot = model.career.pilot()
+    players = [stint.player() for stint in model.career.stints]
+    _check_can_look_inside(model, players)
     _check_traced(model, pilot)
     history, inside = History(pilot.traits), InsightRows(model.logged)
     traces: list[Rows] = []
 
     def games() -> Iterator[GameEntry]:
         """One at a time, so that a long career is held only as text."""
-        for place, run in enumerate(model.career.played_by(pilot, model.traced)):
-            number, outcome = pilot.games_played, run.outcome()
+        for number, place, run in model.career.played_by(pilot, model.traced):
+            outcome, session = run.outcome(), model.career.stints[place].session
             game_id = f"{model.player_id}-game-{number:03d}"
             seen = insight(pilot) if model.inspected else None
-            history.add(outcome.measures, seen)
+            when = {"session": session, "block": place + 1, "ticks": outcome.ticks}
+            history.add({"game_number": number, **when, **outcome.measures}, seen)
             if seen:
                 inside.add_game(game_id, seen)
             if number in model.traced:
                 traces.append(trace_rows(game_id, insight(pilot)))
             edges = [Edge(*entry) for entry in run.inputs] if model.logged else []
             outcome = outcome if model.logged else replace(outcome, events=())
-            session = model.sessions[place] if model.sessions else 1
             details = {"condition": model.condition, "session": session}
             yield GameEntry(game_id, number, run.setup, outcome.ticks, edges, outcome, (), details)
 
-    about = {**asdict(pilot.traits), "compiling": pilot.compiling, "condition": model.condition}
-    rows = rows_of(PlayerEntry(model.player_id, "model", games(), about))
+    about: dict[str, Any] = {}
+    for player in players:
+        about |= player.traits
+    if roster.ACT_R in players:
+        about |= {**asdict(pilot.traits), "compiling": pilot.compiling}
+    entry = PlayerEntry(model.player_id, "model", games(), {**about, "condition": model.condition})
+    rows = rows_of(entry)
     if model.inspected:
         rows |= inside.finish(model.player_id, pilot, model.career.donor is not None)
     if traces:
         texts, counts = zip(*traces, strict=True)
         rows["trace"] = Rows("".join(texts), sum(counts))
     saved = saving.dumps(pilot) if model.saved else None
-    return Played(model.player_id, model.condition, history, rows, saved)
+    return Played(model.player_id, model.condition, about, history, rows, saved)
+
+
+def _check_can_look_inside(model: Model, players: Sequence[roster.Model]) -> None:
+    other = next((player for player in players if player is not roster.ACT_R), None)
+    loaded = model.career.resumed or model.career.donor
+    if other and (model.inspected or model.traced or model.saved or loaded):
+        raise InputError(f"{other.name} cannot be looked into, saved or continued; only ACT-R can")
 
 
 def _check_traced(model: Model, pilot: Pilot) -> None:
-    first, last = pilot.games_played + 1, pilot.games_played + len(model.career.games)
+    """In a block by time, only the games that are sure to be played can be traced."""
+    sure = sum(
+        max(stint.games, math.ceil(stint.ticks / stint.setup.stage(Audience.PLAYER).last_tick))
+        for stint in (model.career.stints if model.traced else ())
+    )
+    first, last = pilot.games_played + 1, pilot.games_played + sure
     for number in model.traced:
         if not first <= number <= last:
             raise InputError(f"cannot trace game {number}: these are games {first} to {last}")

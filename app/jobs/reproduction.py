@@ -5,7 +5,6 @@ import inspect
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import closing
 from dataclasses import dataclass, replace
-from importlib.metadata import version
 from itertools import product
 from pathlib import Path
 from typing import Any
@@ -16,14 +15,13 @@ from app.export.writer import Rows, check_safe_to_replace, write_parts
 from app.jobs.checkpoints import Checkpoints, write_whole
 from app.jobs.cohort import Model, Played, play_all, player_id
 from app.jobs.sweep import ALL_CORES, Workers, model_version
-from app.report.page import Report, report_page
+from app.report.page import REPORT, Report, credit, report_page
 from simulation.analysis.history import Group, History
 from simulation.errors import InputError
 from simulation.games.contract import TICKS_PER_S
 from simulation.replication.design import MOST_RUNS, PAPER_RUNS, Condition, Reproduction
 from simulation.replication.findings import Findings
 
-REPORT = "report.html"
 LAYOUT = {**TABLES, **INSIGHT_TABLES}
 # Beside the model itself, the files of these decide what a kept run holds.
 RECORDERS = (Condition, Model, History, InsightRows, Rows)
@@ -53,6 +51,8 @@ def reproduce(
 ) -> Findings:
     if not 1 <= sample.runs <= MOST_RUNS:
         raise InputError(f"runs must be from 1 to {MOST_RUNS}, not {sample.runs}")
+    if sample.seed < 0:
+        raise InputError(f"the seed must be from 0 up, not {sample.seed}")
     reproduction = reproduction.with_seed(sample.seed)
     if sample.seconds:
         reproduction = reproduction.with_game_length(sample.seconds * TICKS_PER_S)
@@ -73,6 +73,8 @@ def reproduce(
             played = kept.load(name)
             groups[str(played.condition)].add(played.history)
             yield played.rows
+        # The old report must not stay beside new data if drawing is interrupted.
+        (out / REPORT).unlink(missing_ok=True)
 
     source = {
         "reproduced": reproduction.name,
@@ -82,8 +84,6 @@ def reproduce(
         "seconds": sample.seconds,
         "model_version": model_version(),
     }
-    # The old report must not stay beside new data if drawing is interrupted.
-    (out / REPORT).unlink(missing_ok=True)
     row_counts = write_parts(out, LAYOUT, parts(), source)
     findings = reproduction.analyse(groups)
     if sample.seconds:
@@ -143,7 +143,7 @@ def _play_missing(
         run, condition = places[name]
         rules = kept.load(donor_ids[run]).saved if condition.inherits else None
         career, logged = condition.career(run, rules), run < reproduction.logged_runs
-        return Model(name, career, condition.name, condition.sessions, logged, inspected=True)
+        return Model(name, career, condition.name, logged, inspected=True)
 
     play("Models", list(places), model)
     return list(places)
@@ -171,7 +171,6 @@ def _report(
         "These files were written with this report, and hold simulated players only. Keys, events,"
         " control trials, payoff curves and rules are there for"
         f" {min(reproduction.logged_runs, runs)} of the {runs} models in each condition.",
-        f"Hexlab {version('hexlab')}, model version {model_version()}, seed {sample.seed}. The"
-        " paper is Anderson, Betts, Bothell, Hope and Lebiere, “Learning Rapid and Precise"
-        " Skills”.",
+        f"{credit(sample.seed)} The paper is Anderson, Betts, Bothell, Hope and Lebiere, “Learning"
+        " Rapid and Precise Skills”.",
     )

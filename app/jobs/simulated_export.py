@@ -7,11 +7,15 @@ from pathlib import Path
 
 from app.export.columns import TABLES
 from app.export.insight import INSIGHT_TABLES, TRACE_TABLES
-from app.export.writer import Rows, write_parts
+from app.export.writer import MANIFEST, Rows, write_parts
 from app.jobs import saved_models
 from app.jobs.cohort import Model, Played, play_all
 from app.jobs.sweep import ALL_CORES, Workers, model_version
+from app.report.page import REPORT
 from simulation.errors import InputError
+
+# The key in a manifest's source that marks a study's forecast.
+STUDY = "simulated_study"
 
 
 def write(
@@ -30,6 +34,7 @@ def write(
     The results pass through `watch` on their way to the files, for a progress bar or a tally.
     """
     layout = {**TABLES, **(INSIGHT_TABLES if insight else {}), **(TRACE_TABLES if traced else {})}
+    _check_report_is_replaced(out, source)
     jobs = (
         replace(model, inspected=insight, traced=traced, saved=save is not None)
         for model in _distinct(models)
@@ -44,8 +49,18 @@ def write(
                 if draft and played.saved:
                     saved_models.file_of(draft, played.player_id).write_text(played.saved, "utf-8")
                 yield played.rows
+            # An old report must not stay beside new data, even if drawing is interrupted.
+            (out / REPORT).unlink(missing_ok=True)
 
         return write_parts(out, layout, parts(), {**source, "model_version": model_version()})
+
+
+def _check_report_is_replaced(out: Path, source: Mapping[str, object]) -> None:
+    """Only a forecast may follow a forecast. Any other report would be lost, or left stale."""
+    manifest = out / MANIFEST
+    was_forecast = manifest.is_file() and f'"{STUDY}":' in manifest.read_text(errors="replace")
+    if (out / REPORT).exists() and not (was_forecast and STUDY in source):
+        raise InputError(f"{out / REPORT} is about other data; choose another folder")
 
 
 def _distinct(models: Iterable[Model]) -> Iterator[Model]:

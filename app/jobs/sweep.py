@@ -35,6 +35,10 @@ class Workers:
     # The address of a Dask scheduler, such as tcp://10.0.0.5:8786.
     scheduler: str | None = None
 
+    def __post_init__(self) -> None:
+        if self.count is not None and self.count < 1:
+            raise InputError(f"a sweep needs at least one worker, not {self.count}")
+
 
 ALL_CORES = Workers()
 
@@ -90,7 +94,10 @@ def _processes(workers: Workers) -> Iterator[tuple[Executor, int]]:
         with ProcessPoolExecutor(count, multiprocessing.get_context("spawn"), _obey_parent) as pool:
             yield pool, count
     except BrokenExecutor:
-        raise ChildProcessError("a worker process died, perhaps for lack of memory") from None
+        raise ChildProcessError(
+            "a worker process died: memory ran out, or a script started the sweep outside"
+            ' `if __name__ == "__main__":`'
+        ) from None
 
 
 def _obey_parent() -> None:

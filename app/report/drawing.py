@@ -134,5 +134,9 @@ def _plot(axes: Axes, series: Series, colour: ColorType) -> None:
         axes.plot(x, y, "o", color=colour, label=label, markersize=3.8, alpha=0.85)
     else:
         axes.plot(x, y, "--" if mark is Mark.DASHES else "-", color=colour, label=label, lw=1.8)
+        # A value with no neighbour makes no line.
+        gaps = np.pad(np.isnan(y), 1, constant_values=True)
+        alone = gaps[:-2] & gaps[2:]
+        axes.plot(np.asarray(x)[alone], y[alone], "o", color=colour, markersize=3.8)
         if spread is not None:
             axes.fill_between(x, y - spread, y + spread, color=colour, alpha=0.15, linewidth=0)

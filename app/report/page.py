@@ -2,16 +2,28 @@
 
 import base64
 from collections import Counter
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
+from importlib.metadata import version
+from typing import NamedTuple
 
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
 from app import resources
-from app.report.drawing import svg
+from app.jobs.sweep import model_version
 from app.report.wording import interval, number
 from simulation.replication.figures import Figure
 from simulation.replication.findings import Findings
+
+REPORT = "report.html"
+
+
+class Listing(NamedTuple):
+    """A plain table, whose rows are by heading."""
+
+    title: str
+    note: str
+    rows: Sequence[Mapping[str, str]]
 
 
 @dataclass(frozen=True)
@@ -30,6 +42,11 @@ class Report:
     row_counts: Mapping[str, int] = field(default_factory=dict)
     files_note: str = ""
     credit: str = ""
+    listings: Sequence[Listing] = ()
+
+
+def credit(seed: int) -> str:
+    return f"Hexlab {version('hexlab')}, model version {model_version()}, seed {seed}."
 
 
 def report_page(report: Report) -> str:
@@ -45,4 +62,7 @@ def report_page(report: Report) -> str:
 
 def data_url(figure: Figure) -> str:
     """As an image, a figure keeps its ids and styles to itself, and can be saved from the page."""
+    # matplotlib takes half a second to import, which a run that draws nothing should not pay.
+    from app.report.drawing import svg
+
     return "data:image/svg+xml;base64," + base64.b64encode(svg(figure).encode()).decode()

@@ -20,7 +20,7 @@ KEPT_GAMES: Final = frozenset((*MILESTONES, *(20 + game for game in MILESTONES))
 @dataclass
 class History:
     traits: Traits
-    # For each game: its measures, and what `firing_measures` gives if it was looked into.
+    # For each game: when it was, its measures and, if it was looked into, its `firing_measures`.
     games: list[Measures] = field(default_factory=list)
     # By game number, then by control.
     curves: dict[int, dict[str, Curve]] = field(default_factory=dict)

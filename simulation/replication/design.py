@@ -8,7 +8,7 @@ from simulation.analysis.history import Group
 from simulation.games.record import Setup, new_setup
 from simulation.players.population import Strategy, Traits, population
 from simulation.players.variants import STANDARD, Variant
-from simulation.replication.career import Career
+from simulation.replication.career import Career, Stint
 from simulation.replication.findings import Findings
 
 PAPER_RUNS: Final = 100
@@ -43,7 +43,9 @@ class Condition:
     def career(self, run: int, donor: str | None = None) -> Career:
         traits = self.traits or population(run + 1)[run]
         seed = self.first_seed + run
-        return Career(traits, seed, self.games, (seed,), self.compiling, self.variant, donor)
+        sessions = self.sessions or (1,) * len(self.games)
+        stints = [Stint(game, session=n) for game, n in zip(self.games, sessions, strict=True)]
+        return Career(traits, seed, stints, (seed,), self.compiling, self.variant, donor)
 
 
 @dataclass(frozen=True)

@@ -9,7 +9,6 @@ import numpy as np
 from simulation.analysis.history import Group
 from simulation.analysis.statistics import Array, Estimate, estimate, mean, ratio
 from simulation.games.contract import TICKS_PER_S
-from simulation.games.record import new_setup
 from simulation.players.population import ALPHAS, TEMPERATURES
 from simulation.replication import experiment_1_figures, table_b1
 from simulation.replication.design import SESSION_GAMES, Condition, Groups, Reproduction, games_of
@@ -26,7 +25,6 @@ from simulation.replication.findings import (
 )
 
 GAMES: Final = ("autoturn", "youturn")
-GAME_S: Final = new_setup("youturn").parameters["ticks"] / TICKS_PER_S
 LATE_GAMES: Final = 5
 
 PEOPLE_POINTS: Final = {"autoturn": 2086, "youturn": 672}
@@ -174,7 +172,7 @@ def _flying(autoturn: Group, youturn: Group) -> Iterator[Claim]:
     never = np.isnan(youturn["first_kill_s"]).all(axis=1).sum()
     yield Claim(
         "YouTurn time to first kill, s",
-        {"": estimate(seconds_to_first_kill(youturn["first_kill_s"]))},
+        {"": estimate(seconds_to_first_kill(youturn["first_kill_s"], youturn["ticks"]))},
         between(50, 150),
         "100",
         "81",
@@ -193,10 +191,10 @@ def _flying(autoturn: Group, youturn: Group) -> Iterator[Claim]:
     )
 
 
-def seconds_to_first_kill(first_kill_s: Array) -> Array:
-    games = first_kill_s.shape[1]
-    since_start = first_kill_s + GAME_S * np.arange(games)
-    return np.asarray(np.nan_to_num(since_start, nan=GAME_S * games).min(axis=1))
+def seconds_to_first_kill(first_kill_s: Array, ticks: Array) -> Array:
+    ends_s = np.cumsum(ticks, axis=1) / TICKS_PER_S
+    since_start = first_kill_s + ends_s - ticks / TICKS_PER_S
+    return np.asarray(np.where(np.isnan(since_start), ends_s[:, -1:], since_start).min(axis=1))
 
 
 def _rules(groups: Groups) -> Iterator[Claim]:
