@@ -21,6 +21,7 @@ from app.logs import start_logging
 from app.participant import landing
 from app.participant import views as participant
 from app.proxy import BehindProxy, SecureOverTls
+from app.replay import orders
 from app.replay import views as replay
 from app.store import installation
 
@@ -64,6 +65,7 @@ def create_app() -> Flask:
         app.register_blueprint(csrf.exempt(blueprint))
     for blueprint in (console.blueprint, login.blueprint, replay.blueprint, jobs.blueprint):
         app.register_blueprint(blueprint)
+    app.register_blueprint(orders.blueprint)
 
     @app.get("/healthz")
     def healthz() -> ResponseReturnValue:

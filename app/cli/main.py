@@ -13,6 +13,7 @@ from app.cli.serve import demo, login_link, serve, worker
 from app.cli.simulate import simulate
 from app.cli.study import study
 from app.cli.verify import verify
+from app.cli.video import video
 from simulation import compiled
 from simulation.errors import InputError
 
@@ -48,6 +49,7 @@ class Commands(click.Group):
         simulate,
         study,
         verify,
+        video,
         worker,
     ],
     context_settings={"help_option_names": ["-h", "--help"], "show_default": True},

@@ -17,4 +17,6 @@ KINDS = {
     "export": Kind("app.export.job:export"),
     "linking": Kind("app.export.job:linking"),
     "companion": Kind("app.jobs.companion:play_companion", quick=True),
+    "video": Kind("app.jobs.video:make_video"),
+    "twin": Kind("app.jobs.twin:find_twin"),
 }

@@ -18,6 +18,7 @@ log = logging.getLogger(__name__)
 
 @dataclass
 class Task:
+    job_id: str
     database: Database
     # Takes the share done, from 0 to 1. It is cheap enough to call in any loop.
     report: Callable[[float], None]
@@ -33,7 +34,7 @@ class Task:
 
 def attempt(database: Database, job: Job, runner: str, report: Callable[[float], None]) -> None:
     try:
-        task = Task(database, report, jobs.folder_of(job))
+        task = Task(job.id, database, report, jobs.folder_of(job))
         for folder in (task.folder.parent.parent, task.folder.parent, task.folder):
             folder.mkdir(mode=0o700, exist_ok=True)
         result = pkgutil.resolve_name(runner)(task, **job.arguments)

@@ -2,9 +2,7 @@
 
 import time
 from collections import defaultdict
-from collections.abc import Mapping
 from dataclasses import asdict
-from typing import Any
 
 import orjson
 from sqlalchemy import Text, cast, func, select
@@ -12,7 +10,7 @@ from sqlalchemy.orm import Session, undefer
 
 from app.play_log import Edge, Evidence
 from app.store import studies
-from app.store.tables import Batch, Game, GameStatus, Player, PlayerKind, Stretch, Study
+from app.store.tables import Batch, Game, GameStatus, Player, Stretch, Study
 from app.study.steps import Played
 from simulation.games.contract import Event
 from simulation.games.record import Outcome, Record, Setup
@@ -49,15 +47,6 @@ def played_ids(session: Session, study_name: str | None) -> list[str]:
         studies.require(session, study_name)
         query = query.join(Player).join(Study).where(Study.name == study_name)
     return list(session.scalars(query))
-
-
-def history(session: Session, game_id: str) -> list[Setup]:
-    """Every game that this one's player had played, ending with this one."""
-    last = session.get_one(Game, game_id)
-    query = select(Game).where(
-        Game.player_id == last.player_id, Game.game_number <= last.game_number
-    )
-    return [game.setup for game in session.scalars(query.order_by(Game.game_number))]
 
 
 def played_by(session: Session, player_id: str) -> dict[int, dict[int, Played]]:
@@ -131,15 +120,3 @@ def finish(game: Game, outcome: Outcome) -> None:
     game.measures = outcome.measures
     game.events = list(outcome.events)
     game.digest = outcome.digest
-
-
-def add_model_game(
-    session: Session, traits: Mapping[str, Any], game_number: int, record: Record, outcome: Outcome
-) -> str:
-    player = Player(kind=PlayerKind.MODEL, traits=dict(traits))
-    session.add(player)
-    session.flush()
-    game = ensure(session, player.id, game_number, record.setup)
-    finish(game, outcome)
-    session.add(Batch(game_id=game.id, edges=[Edge(*entry) for entry in record.inputs]))
-    return game.id

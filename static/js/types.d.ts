@@ -95,14 +95,6 @@ interface Predictor {
   ): { sprites: Sprite[]; events: [tick: number, name: string][] };
 }
 
-interface Reel {
-  scenes: Scene[];
-  inputs: [tick: number, control: string, value: number][];
-  events: [tick: number, name: string, value: number | null][];
-  measures: Measures;
-  verified: boolean;
-}
-
 interface Navigator {
   keyboard?: { getLayoutMap(): Promise<Map<string, string>> };
 }

@@ -1,92 +1,103 @@
-// One side of a replay: a game's picture, and its keys lit as they are held.
+// One side of a replay: a game's picture and trail, its keys, and a model's workings.
 
-import { find, findAll, sleep } from "../page.js";
+import { find, sleep } from "../page.js";
 import { drift, Painter } from "../stage/painter.js";
+import { ControlLane } from "./lanes.js";
+import { Mind } from "./mind.js";
+import { Trail } from "./trail.js";
 
-const POLL_MS = 250;
+const POLL_MS = 150;
 
-export class Screen {
-  /** @type {Reel | undefined} */
-  reel;
-  #painter;
-  #figure;
-  #status;
-  /** @type {{key: HTMLElement, lit: Uint8Array}[]} */
-  #lamps = [];
-
-  /**
-   * @param {HTMLElement} figure
-   * @param {Stage} stage
-   */
-  constructor(figure, stage) {
-    this.#figure = figure;
-    this.#status = find(".overlay", HTMLElement, figure);
-    this.#painter = new Painter(find("canvas", HTMLCanvasElement, figure), stage);
-  }
-
-  /** Resolves when the game is here, or the screen says why it is not. */
-  async load() {
-    try {
-      const reel = (this.reel = await this.#fetchReel());
-      this.#lamps = findAll("kbd[data-control]", this.#figure).map((key) => ({
-        key,
-        lit: litTicks(reel, key.dataset.control),
-      }));
-      const warning = reel.verified ? "" : " (does not match the stored result)";
-      find(".final", HTMLElement, this.#figure).textContent =
-        `${reel.measures.points} points${warning}`;
-      this.#status.hidden = true;
-    } catch (error) {
-      this.#status.textContent = `This game could not be shown: ${/** @type {Error} */ (error).message}`;
-    }
-  }
-
-  /** @param {number} time In ticks, with a fraction. */
-  show(time) {
-    if (!this.reel) return;
-    const tick = Math.min(Math.ceil(time), this.reel.scenes.length - 1);
-    const early = Math.min(0, time - tick);
-    const [sprites, values, camera] = this.reel.scenes[tick];
-    this.#painter.draw([
-      drift(sprites, early),
-      values,
-      camera && [camera[0] + camera[2] * early, camera[1] + camera[3] * early, 0, 0],
-    ]);
-    for (const { key, lit } of this.#lamps) key.classList.toggle("lit", Boolean(lit[tick]));
-  }
-
-  /** @returns {Promise<Reel>} */
-  async #fetchReel() {
-    for (;;) {
-      const response = await fetch(`${location.pathname}/${this.#figure.id}`);
-      if (!response.ok) throw new Error(`the server answered ${response.status}`);
-      const body = await response.json();
-      if (response.status === 200) return body;
-      if (body.error) throw new Error(body.error);
-      this.#status.textContent =
-        body.status === "waiting"
-          ? "Waiting for the job worker…"
-          : `The model is practising… ${Math.round(body.progress * 100)}%`;
-      await sleep(POLL_MS);
-    }
+/**
+ * Resolves when the game is here, or with null when its figure says why it is not.
+ * @param {HTMLElement} figure
+ */
+export async function loadScreen(figure) {
+  const status = find(".overlay", HTMLElement, figure);
+  try {
+    const screen = new Screen(figure, await fetchReel(figure.id, status));
+    status.hidden = true;
+    return screen;
+  } catch (error) {
+    status.textContent = `This game could not be shown: ${/** @type {Error} */ (error).message}`;
+    return null;
   }
 }
 
 /**
- * For each tick, whether the key was down in it. A tap within one tick counts.
- * @param {Reel} reel
- * @param {string | undefined} control
+ * @param {string} side
+ * @param {HTMLElement} status
+ * @returns {Promise<Reel>}
  */
-function litTicks(reel, control) {
-  const lit = new Uint8Array(reel.scenes.length);
-  let downTick = null;
-  for (const [tick, name, value] of reel.inputs) {
-    if (name !== control) continue;
-    if (value) downTick ??= tick;
-    else if (downTick !== null) {
-      lit.fill(1, downTick, Math.max(tick, downTick + 1));
-      downTick = null;
-    }
+async function fetchReel(side, status) {
+  for (;;) {
+    const response = await fetch(`${location.pathname}/${encodeURIComponent(side)}`);
+    const body = await response.json().catch(() => ({ error: "reload the page to try again" }));
+    if (body.error) throw new Error(body.error);
+    if (response.status === 200) return body;
+    if (body.status === "cancelled") throw new Error("its job was cancelled");
+    const doing = side.startsWith("twin:") ? "Searching for the twin" : "The model is practising";
+    status.textContent =
+      body.status === "waiting"
+        ? "Waiting for the job worker…"
+        : `${doing}… ${Math.round(body.progress * 100)}%`;
+    await sleep(POLL_MS);
   }
-  return downTick === null ? lit : lit.fill(1, downTick);
+}
+
+export class Screen {
+  reel;
+  name;
+  #painter;
+  #trail;
+  /** @type {{show(time: number): void}[]} */
+  #gauges;
+
+  /**
+   * @param {HTMLElement} figure
+   * @param {Reel} reel
+   */
+  constructor(figure, reel) {
+    this.reel = reel;
+    this.name = figure.dataset.name ?? `${reel.kind}: ${reel.name}`;
+    const { stage, measures } = reel;
+    const canvas = find("canvas", HTMLCanvasElement, figure);
+    canvas.ariaLabel = `${this.name}: the game`;
+    figure.style.setProperty("--aspect", `${stage.width_px / stage.height_px}`);
+    find(".who", HTMLElement, figure).textContent = this.name;
+    const detail = `${reel.title}, ${reel.detail}`;
+    Object.assign(find(".detail", HTMLElement, figure), { textContent: reel.detail, title: detail });
+    Object.assign(find(".final", HTMLElement, figure), {
+      textContent: `${measures.points} point${measures.points === 1 ? "" : "s"}`,
+      title: Object.entries(reel.highlights)
+        .map(([name, label]) => `${label}: ${measures[name] ?? "–"}`)
+        .join("\n"),
+    });
+    find(".mismatch", HTMLElement, figure).hidden = reel.verified;
+    this.#painter = new Painter(canvas, stage);
+    this.#trail = new Trail(find(".trail", SVGElement, figure), reel);
+    const lanes = find(".lanes", HTMLElement, figure);
+    this.#gauges = reel.lanes.map((lane) => new ControlLane(lanes, lane));
+    if (reel.workings) this.#gauges.push(new Mind(figure, reel.workings));
+  }
+
+  get lastTick() {
+    return this.reel.scenes.length - 1;
+  }
+
+  /**
+   * A game that has ended stays as it was left.
+   * @param {number} time In ticks, with a fraction.
+   * @param {number} trailTicks
+   */
+  show(time, trailTicks) {
+    const tick = Math.min(Math.ceil(time), this.lastTick);
+    const early = Math.min(0, time - tick);
+    const [sprites, values, view] = this.reel.scenes[tick];
+    /** @type {Camera | null} */
+    const camera = view && [view[0] + view[2] * early, view[1] + view[3] * early, 0, 0];
+    this.#painter.draw([drift(sprites, early), values, camera]);
+    this.#trail.show(Math.floor(tick + early), trailTicks, camera);
+    for (const gauge of this.#gauges) gauge.show(time);
+  }
 }
