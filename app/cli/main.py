@@ -4,6 +4,7 @@ import sys
 
 import click
 
+from app.cli.account import account
 from app.cli.bots import bots
 from app.cli.export import export
 from app.cli.pay import pay
@@ -38,6 +39,7 @@ class Commands(click.Group):
 @click.group(
     cls=Commands,
     commands=[
+        account,
         bots,
         demo,
         export,
