@@ -26,8 +26,8 @@ FORTRESS_THRESHOLDS: Final = {
     "outward-speed": 0.0,
     # The instructions ask for a double shot at 10 or more.
     "vulnerability": 9.0,
-    # In px a tick. The paper does not say which speed is ideal.
-    "speed": 1.2,
+    # In px a tick. The paper gives no ideal speed; this is the middle of the good ones.
+    "speed": 1.35,
 }
 TRACK_THRESHOLDS: Final = {"wall-shortfall": 25.0}
 
@@ -73,9 +73,10 @@ COMMON_FACTS: Final = (
     fact(function="thrust", finger="left-middle"),
     _step("orient", "turn", then="thrust"),
     _step("thrust", "tap-thrust"),
-    _step("hold-fire", "look-again"),
     _step("aim", "face", "fortress-bearing", "delay-aimed"),
-    _step("aim-and-hold-fire", "face", "fortress-bearing", "hold-fire"),
+    _step("aim-and-hold-fire", "face", "fortress-bearing", "hold-fire-aimed"),
+    _step("hold-fire", "await", "fortress-alive", "vulnerable?"),
+    _step("hold-fire-aimed", "await", "fortress-alive", "aim"),
     # The argument is where to go on after having had to wait, by when an aim has gone stale.
     _step("delay", "wait", "vulnerable?", "vulnerable?"),
     _step("delay-aimed", "wait", "aim", "vulnerable?"),

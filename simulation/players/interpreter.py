@@ -34,16 +34,6 @@ PASSES: Final = (
     Innate("start-pass", "=goal> state start \n ?manual> state free" + START_PASS),
     # The firing hand is still moving. Reading the clock keeps this rule out of the shot's rule.
     Innate("start-pass-after-shot", "=goal> state shot \n =temporal> ticks =ticks" + START_PASS),
-    Innate(
-        "end-pass",
-        """
-        =goal> state step
-        =retrieval> action look-again
-        ==>
-        =goal> state start
-        +game> attend same
-        """,
-    ),
 )
 
 TESTS: Final = tuple(
@@ -243,7 +233,18 @@ THRUSTS: Final = (
     ),
 )
 
-SHOTS: Final = (
+WAITS: Final = (
+    Innate(
+        "awaited-thing-happens",
+        """
+        =goal> state step  =dimension =threshold
+        =retrieval> action await  argument =dimension  next =next
+        =game> =dimension =value
+        !eval! (above =value =threshold)
+        ==>
+        +retrieval> operator =next
+        """,
+    ),
     Innate(
         "delay-is-over",
         """
@@ -277,6 +278,9 @@ SHOTS: Final = (
         +retrieval> operator =next
         """,
     ),
+)
+
+SHOTS: Final = (
     Innate(
         "shoot",
         """
@@ -301,13 +305,15 @@ SHOTS: Final = (
         """,
         reward=REWARD,
     ),
+    # Looking again at once would find the fortress alive, with the fatal missile still in flight.
     Innate(
         "shoot-second-of-two",
         """
         =goal> state second-shot  finger =finger
+        =game> name =name
         ?manual> processor free
         ==>
-        =goal> state start
+        =goal> state waiting  next =name
         +manual> command tap  finger =finger  ms 70
         +temporal> ticks 0
         """,
@@ -372,7 +378,7 @@ INTERRUPTS: Final = (
     ),
 )
 
-INNATE: Final = (*PASSES, *TESTS, *TURNS, *THRUSTS, *SHOTS, *INTERRUPTS)
+INNATE: Final = (*PASSES, *TESTS, *TURNS, *THRUSTS, *WAITS, *SHOTS, *INTERRUPTS)
 
 _parse_once = cache(parse)
 
