@@ -15,6 +15,13 @@ from setuptools.errors import CCompilerError, ExecError, PlatformError
 
 compiled = runpy.run_path("simulation/compiled.py")
 
+FLAGS = (
+    # A fused multiply-add rounds differently from Python, and would change the games.
+    "-ffp-contract=off",
+    # Lets the compiler inline one of the build's functions in another.
+    "-fvisibility=hidden",
+)
+
 
 class BuildApart(build_ext):
     """Keeps the extensions away from the source, where a stale one would win over an edit."""
@@ -46,8 +53,7 @@ def extensions():
     ]
     found = mypycify(["--config-file=", *paths], group_name="hexlab", debug_level="0")
     for extension in found:
-        # A fused multiply-add rounds differently from Python, and would change the games.
-        extension.extra_compile_args = [*extension.extra_compile_args, "-ffp-contract=off"]
+        extension.extra_compile_args = [*extension.extra_compile_args, *FLAGS]
     return found
 
 

@@ -1,6 +1,7 @@
 """What is left of a rule's conditions once its variables are tied to slots."""
 
 import math
+import sys
 
 from simulation.actr.buffers import Module, Source
 from simulation.actr.functions import FUNCTIONS, PREDICATES, calculate, compare
@@ -12,7 +13,8 @@ from simulation.actr.scheduler import ALL_BITS
 class Constant(Source):
     def __init__(self, value: Value) -> None:
         super().__init__(written_term(value), 0, 0)
-        self.value = value
+        # Interned, as the modules' own symbols are, so that most tests are settled by identity.
+        self.value: Value = sys.intern(value) if isinstance(value, str) else value
 
     def read(self) -> Value:
         return self.value
@@ -82,6 +84,13 @@ class Equality(Check):
         return (self.left.number() == self.right.number()) == self.wanted
 
 
+class Filled(Check):
+    """The commonest check: that a slot holds something, as it must to bind a variable."""
+
+    def holds(self) -> bool:
+        return self.left.read() is not None
+
+
 class Predicate(Check):
     """A comparison of numbers. It fails on an empty slot, which no variable can bind."""
 
@@ -95,6 +104,8 @@ class Predicate(Check):
 
 def new_check(comparison: str, left: Source, right: Source) -> Check:
     """The check for a slot test's comparison, or for a predicate's name."""
+    if comparison == "-" and isinstance(right, Constant) and right.value is None:
+        return Filled(comparison, left, right)
     if comparison == "=" or comparison == "-":
         return Equality(comparison, left, right)
     return Predicate({"<": "below", ">": "above"}.get(comparison, comparison), left, right)

@@ -6,7 +6,7 @@ from typing import Final
 
 from simulation.actr.buffers import BUSY, EMPTY, FREE, FULL, Module, Request
 from simulation.actr.noise import Noise, whole_ms
-from simulation.actr.production import Fact
+from simulation.actr.production import Fact, Value
 from simulation.actr.scheduler import NEVER_MS, Scheduler
 from simulation.actr.settings import Settings
 
@@ -26,7 +26,8 @@ class Declarative(Module):
         self._latency_factor_ms = settings.latency_factor_s * 1000
         self._activation_noise = settings.activation_noise
         self._threshold = settings.retrieval_threshold
-        self._matches: dict[object, list[int]] = {}
+        # For each slot, the facts that hold each value.
+        self._index: dict[str, dict[Value, list[int]]] = {}
 
     def request(self, request: Request) -> None:
         """Start a retrieval, in place of any that is under way."""
@@ -42,16 +43,19 @@ class Declarative(Module):
         self.due_ms = self.scheduler.now_ms + whole_ms(self._latency_factor_ms * math.exp(-best))
 
     def _matching(self, request: Request) -> list[int]:
-        wanted = tuple(request.items())
-        numbers = self._matches.get(wanted)
-        if numbers is None:
-            numbers = [
-                number
-                for number, fact in enumerate(self.facts)
-                if all(dict(fact).get(slot) == value for slot, value in wanted)
-            ]
-            self._matches[wanted] = numbers
-        return numbers
+        numbers: list[int] | None = None
+        for slot, value in request.items():
+            holding = self._holding(slot, value)
+            numbers = holding if numbers is None else [n for n in numbers if n in holding]
+        return list(range(len(self.facts))) if numbers is None else numbers
+
+    def _holding(self, slot: str, value: Value) -> list[int]:
+        by_value = self._index.get(slot)
+        if by_value is None:
+            by_value = self._index[slot] = {}
+            for number, fact in enumerate(self.facts):
+                by_value.setdefault(dict(fact).get(slot), []).append(number)
+        return by_value.get(value) or []
 
     def act(self) -> None:
         self.due_ms = NEVER_MS

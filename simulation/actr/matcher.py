@@ -75,7 +75,7 @@ class Matcher:
 
     def match(self) -> list[Instantiation]:
         self._cycle += 1
-        self._matches.clear()
+        self._matches = []
         self._last_failed = None
         self.awaited_bits = self._index_bits
         self._search(self._tree(self._state.value, self._declarative.retrieved))
@@ -93,7 +93,7 @@ class Matcher:
     def _add_new_rules(self, tree: Tree, state: Value, retrieved: int) -> None:
         fact = None if retrieved == NO_FACT else self._declarative.facts[retrieved]
         for rule in self.rules[tree.rules_seen :]:
-            if rule.goal_state in (None, state) and not (rule.tests_retrieval and fact is None):
+            if rule.may_match(state, fact):
                 instantiation = self._linker.link(rule, state, fact)
                 if instantiation is not None:
                     tree.add(instantiation)

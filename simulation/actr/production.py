@@ -1,6 +1,7 @@
 """A production as data: conditions on buffers, and actions, over constants and variables."""
 
 from collections.abc import Iterable, Mapping
+from functools import lru_cache
 from typing import NamedTuple, TypeGuard
 
 # What a slot holds: a symbol, a number or nothing.
@@ -105,12 +106,19 @@ def renamed(production: Production, prefix: str) -> Production:
     return substituted(production, names)
 
 
+@lru_cache(maxsize=20_000)
+def _shared(clause: Clause) -> Clause:
+    """One copy serves every rule, which leaves the garbage collector far less to walk through."""
+    return clause
+
+
 def canonical(production: Production) -> Production:
     """The one form of all the rules that differ only in variable names and in order."""
 
     def ordered(clauses: tuple[Clause, ...]) -> tuple[Clause, ...]:
         # A slot with a variable name comes after the slot that binds the name.
-        return tuple(sorted(set(clauses), key=lambda c: (is_variable(c.slot), repr(tuple(c)))))
+        distinct = {_shared(clause) for clause in clauses}
+        return tuple(sorted(distinct, key=lambda c: (is_variable(c.slot), repr(tuple(c)))))
 
     # Going by way of other names keeps an old name from being taken for a new one.
     named = renamed(renamed(production, "?"), "")

@@ -1,6 +1,6 @@
 """A production in a model's memory, with what the model has learned about it."""
 
-from simulation.actr.production import Production, Value, is_variable
+from simulation.actr.production import Fact, Production, Value, is_variable
 
 
 class Rule:
@@ -25,12 +25,24 @@ class Rule:
         self.firings = 0
         # The two things that the matcher's index goes by.
         self.goal_state: Value = None
-        self.tests_retrieval = False
+        self._tests_retrieval = False
+        self._retrieved_symbols: list[tuple[str, str]] = []
         for buffer, slot, value, comparison in production.tests:
-            self.tests_retrieval |= buffer == "retrieval"
-            is_state = (buffer, slot, comparison) == ("goal", "state", "=")
-            if is_state and isinstance(value, str) and not is_variable(value):
+            self._tests_retrieval |= buffer == "retrieval"
+            if comparison != "=" or not isinstance(value, str) or is_variable(value):
+                continue
+            if buffer == "goal" and slot == "state":
                 self.goal_state = value
+            elif buffer == "retrieval" and not is_variable(slot):
+                self._retrieved_symbols.append((slot, value))
+
+    def may_match(self, state: Value, fact: Fact | None) -> bool:
+        """A quick first look, which spares the linker most rules."""
+        if self.goal_state is not None and self.goal_state != state:
+            return False
+        if fact is None:
+            return not self._tests_retrieval
+        return all(symbol in fact for symbol in self._retrieved_symbols)
 
     def copy(self) -> "Rule":
         return Rule(

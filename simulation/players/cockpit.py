@@ -17,6 +17,7 @@ from simulation.players.view import View
 # The outcome that every tracker follows when the feedback is the score.
 SCORE: Final = "score"
 POINTS_PER_OUTCOME: Final = 10
+NO_EDGES: Final[tuple[Input, ...]] = ()
 
 
 class Cockpit:
@@ -40,7 +41,7 @@ class Cockpit:
         view.look()
         for tick in range(1, self._last_tick + 1):
             mind.run_until(start_ms + tick * 1000 // TICKS_PER_S)
-            events = run.step(self._edges(tick)) if mind.motor.strokes else run.step(())
+            events = run.step(self._edges(tick)) if mind.motor.strokes else run.step(NO_EDGES)
             view.look()
             if events or view.judgements:
                 self._give_feedback(events)
