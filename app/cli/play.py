@@ -27,12 +27,20 @@ def play(
     states: Path | None,
     as_json: bool,
 ) -> None:
-    """Run a key log through GAME, with no server, and print the measures."""
+    """Run a key log through GAME (a name or a .py file) and print the measures."""
     from app.keyfile import read_key_file
+    from simulation.games.catalogue import rules_for
+    from simulation.games.game_file import read_source
     from simulation.games.record import Run, new_setup
+    from simulation.games.trial import load_game
 
     length = [] if ticks is None else [f"ticks={ticks}"]
-    setup = new_setup(game.lower(), options.parse_parameters([*settings, *length]), seed)
+    parameters = options.parse_parameters([*settings, *length])
+    if game.endswith(".py"):
+        rules = load_game(read_source(Path(game)), game)
+    else:
+        rules = rules_for(game.lower())
+    setup = new_setup(rules.name, parameters, seed, rules.version)
     if states and states.exists() and states.samefile(keys):
         raise InputError(f"--states would overwrite the key file {keys}")
     inputs = read_key_file(keys, [control.name for control in setup.rules.controls])

@@ -38,7 +38,7 @@ def check(file: Path) -> None:
     from app.study.pay import money
     from app.study.studyfile import read_study_file
 
-    definition = read_study_file(file).definition
+    definition = read_study_file(file, may_run_code=True).definition
     rows = []
     for condition, target in definition.conditions.wanted().items():
         for session in range(1, len(definition.sessions) + 1):
@@ -79,7 +79,7 @@ def open_study(file: Path, preview: bool, url: str) -> None:
     from app.study import readiness
     from app.study.studyfile import read_study_file
 
-    definition, folder = read_study_file(file)
+    definition, folder = read_study_file(file, may_run_code=True)
     obstacles = readiness.obstacles(definition)
     if definition.recruiter.verification == "api" and not prolific.api_token():
         obstacles.append(f"recruiter.verify: expected {prolific.TOKEN_VARIABLE} to be set")

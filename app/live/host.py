@@ -4,6 +4,7 @@ Every pause ends the same way, whatever its cause: the browser hands in what it 
 resumes from the database. So a reload, a lost connection and a server crash are one case.
 """
 
+import logging
 import time
 
 import gevent
@@ -24,6 +25,8 @@ from app.store.tables import GameStatus
 from simulation.games.contract import TICKS_PER_S
 from simulation.games.record import Run
 from simulation.games.scene import Audience
+
+log = logging.getLogger(__name__)
 
 COUNTDOWN_S = 3
 HAND_IN_GRACE_S = 1
@@ -106,7 +109,11 @@ class Host:
             if not seat.handed_in:
                 seat.wire.emit("stopped", cause)
             timeline = seat.stretch.timeline
-            timeline.settle(timeline.confirmed_tick)
+            try:
+                timeline.settle(timeline.confirmed_tick)
+            except Exception:
+                # The loop calls this, and one lab's faulty game must not stop all the others.
+                log.exception("game %s failed", seat.game_id)
 
     def shut_down(self) -> None:
         """Pause and save every game, and give browsers a moment to hand in their last ticks."""

@@ -12,7 +12,9 @@ from sqlalchemy import URL, Connection, Engine, create_engine, event, make_url
 from sqlalchemy.exc import ArgumentError
 from sqlalchemy.orm import Session, sessionmaker
 
+from app.store import game_files
 from simulation.errors import InputError
+from simulation.games import catalogue
 
 P = ParamSpec("P")
 T = TypeVar("T")
@@ -33,6 +35,7 @@ class Database:
         self._writing_rows = sessionmaker(
             self.engine.execution_options(turn="shared"), expire_on_commit=False
         )
+        catalogue.ARCHIVES.add(self)
 
     def read(
         self, query: Callable[Concatenate[Session, P], T], *args: P.args, **kwargs: P.kwargs
@@ -51,6 +54,13 @@ class Database:
     ) -> T:
         """Write with a query that locks each row it relies on. These share a turn on PostgreSQL."""
         return self._transact(self._writing_rows, lambda session: query(session, *args, **kwargs))
+
+    def game_source(self, game: str, version: int) -> str | None:
+        return self.read(game_files.source_of, game, version)
+
+    def close(self) -> None:
+        catalogue.ARCHIVES.discard(self)
+        self.engine.dispose()
 
     def _transact(self, sessions: sessionmaker[Session], work: Callable[[Session], T]) -> T:
         with sessions.begin() as session:

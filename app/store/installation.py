@@ -1,5 +1,6 @@
 """The key that signs cookies and preview links. It is in the database, so every host has it."""
 
+from contextlib import closing
 from functools import cache
 
 from sqlalchemy import select
@@ -21,8 +22,5 @@ def secret_key() -> str:
 
 @cache
 def _key_at(url: str) -> str:
-    database = Database(url)
-    try:
+    with closing(Database(url)) as database:
         return database.read(stored_key)
-    finally:
-        database.engine.dispose()

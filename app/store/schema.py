@@ -18,7 +18,7 @@ def open_database(url: str | None = None) -> Database:
             with database.writer.begin() as connection:
                 migrate(connection)
     except BaseException:
-        database.engine.dispose()
+        database.close()
         raise
     return database
 

@@ -6,6 +6,7 @@ from collections.abc import Mapping
 from sqlalchemy import select, update
 from sqlalchemy.orm import Session
 
+from app.store import game_files
 from app.store.study_tables import Picture
 from app.store.tables import Player, Study, StudyState
 from app.study import readiness
@@ -55,6 +56,7 @@ def publish(
         document = definition.model_dump(mode="json")
         study = Study(name=name, version=version, document=document, state=state)
         session.add(study)
+    game_files.keep(session, definition)
     for picture_name, data in pictures.items():
         session.merge(Picture(name=picture_name, data=data))
     _set_state(session, name, state)

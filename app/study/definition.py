@@ -14,7 +14,6 @@ from app.study.pay import Pay, Terms
 from app.study.recruiting import Recruiter
 from app.study.sections import Count, Name, Section, Text
 from app.study.steps import Block, Played, Step
-from simulation.games.catalogue import rules_for
 from simulation.games.contract import Control
 
 HOUR_S = 3600
@@ -111,7 +110,7 @@ class StudyDefinition(Section):
     def controls(self, session: int) -> list[Control]:
         """Every key that any condition uses in a session."""
         blocks = [step for step in self.sessions[session - 1].steps if isinstance(step, Block)]
-        used = [c for block in blocks for c in rules_for(block.game).controls if c.has_effect]
+        used = [c for block in blocks for c in block.rules.controls if c.has_effect]
         return list({control.key_code: control for control in used}.values())
 
     def terms(self, condition: str | None, session: int) -> Terms | None:

@@ -28,8 +28,9 @@ _markdown = MarkdownIt("commonmark", {"html": False}).enable("table")
 class Folder:
     """The folder of a study file. It remembers what was read from it."""
 
-    def __init__(self, root: Path) -> None:
+    def __init__(self, root: Path, may_run_code: bool = False) -> None:
         self.root = root.resolve()
+        self.may_run_code = may_run_code
         self.paths_read: set[Path] = set()
         # By the names that `Page.pictures` gives them.
         self.pictures: dict[str, bytes] = {}

@@ -1,17 +1,18 @@
 """The steps that a session is made of."""
 
 from fractions import Fraction
-from typing import Annotated, Literal, NamedTuple, Self
+from typing import Annotated, Any, Literal, NamedTuple, Self
 
 from pydantic import AfterValidator, Field, ValidationInfo, field_validator, model_validator
 
 from app.study.conditions import Conditional
+from app.study.own_games import pin_own_game
 from app.study.pages import Page
 from app.study.questions import Question, QuizQuestion, SurveyQuestion
 from app.study.sections import Count, Text, distinct
 from simulation.errors import InputError
 from simulation.games.catalogue import rules_for
-from simulation.games.contract import TICKS_PER_S
+from simulation.games.contract import TICKS_PER_S, Rules
 from simulation.games.record import Setup, new_setup
 
 # Allowances for the estimate of a session's length.
@@ -79,6 +80,8 @@ class Block(Conditional):
     """Games in a row with the same rules: so many, or for so many minutes of play."""
 
     type: Literal["games"] = "games"
+    # For a lab's own game, the fingerprint of its file. It is filled in when the study is read.
+    rules_version: Annotated[int, Field(ge=0, lt=2**31)] | None = None
     game: str
     count: Count | None = None
     minutes: Annotated[float, Field(gt=0, le=600)] | None = None
@@ -86,10 +89,16 @@ class Block(Conditional):
     # Off, the pages name the keys but not what they do, and give no figure but the points.
     hints: bool = True
 
+    @model_validator(mode="before")
+    @classmethod
+    def _read_own_game(cls, step: Any, info: ValidationInfo) -> Any:
+        folder = (info.context or {}).get("folder")
+        return pin_own_game(step, folder) if isinstance(step, dict) else step
+
     @field_validator("game")
     @classmethod
-    def _is_known(cls, game: str) -> str:
-        return rules_for(game).name
+    def _is_known(cls, game: str, info: ValidationInfo) -> str:
+        return rules_for(game, info.data.get("rules_version")).name
 
     @field_validator("parameters")
     @classmethod
@@ -97,7 +106,7 @@ class Block(Conditional):
         faults = []
         for name, value in parameters.items() if "game" in info.data else ():
             try:
-                new_setup(info.data["game"], {name: value})
+                new_setup(info.data["game"], {name: value}, version=info.data.get("rules_version"))
             except InputError as fault:
                 faults.append(str(fault))
         if faults:
@@ -110,8 +119,12 @@ class Block(Conditional):
             raise ValueError("expected either count or minutes")
         return self
 
+    @property
+    def rules(self) -> Rules:
+        return rules_for(self.game, self.rules_version)
+
     def setup(self, seed: int) -> Setup:
-        return new_setup(self.game, self.parameters, seed)
+        return new_setup(self.game, self.parameters, seed, self.rules_version)
 
     def game_ticks(self) -> int:
         """The longest that one game can be."""

@@ -44,9 +44,10 @@ def bundled_paths() -> dict[str, Path]:
     return {path.stem: path for path in paths}
 
 
-def read_study_file(path: Path) -> StudyFile:
+def read_study_file(path: Path, may_run_code: bool = False) -> StudyFile:
+    """A study may name a game's Python file. Only the command line may let it be run."""
     path = path.resolve()
-    folder = Folder(path.parent)
+    folder = Folder(path.parent, may_run_code)
     document = _parse(path, folder)
     context: dict[str, object] = {"folder": folder}
     # Known first, so that a step's `when` is checked even if other things are wrong.

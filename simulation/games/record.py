@@ -28,9 +28,14 @@ class Setup:
         return self.rules.stage(self.parameters, audience)
 
 
-def new_setup(game: str, parameters: Mapping[str, float] | None = None, seed: int = 0) -> Setup:
-    """A setup under the game's newest rules, with every parameter checked and filled in."""
-    rules = rules_for(game)
+def new_setup(
+    game: str,
+    parameters: Mapping[str, float] | None = None,
+    seed: int = 0,
+    version: int | None = None,
+) -> Setup:
+    """A setup with every parameter checked and filled in; by default under the newest rules."""
+    rules = rules_for(game, version)
     return Setup(rules.name, rules.version, complete(rules.parameters, parameters or {}), seed)
 
 

@@ -12,7 +12,7 @@ from tests.support.databases import database_url
 def database(tmp_path):
     opened = open_database(database_url(tmp_path))
     yield opened
-    opened.engine.dispose()
+    opened.close()
 
 
 @pytest.fixture

@@ -79,7 +79,7 @@ class Server:
 
     def __exit__(self, *_):
         self.kill()
-        self.database.engine.dispose()
+        self.database.close()
 
     def start(self):
         """Starts on the same port as before, if there was a before."""
