@@ -4,6 +4,8 @@ import os
 from ipaddress import IPv4Network, IPv6Network, ip_network
 from pathlib import Path
 
+from sqlalchemy import URL
+
 from simulation.errors import InputError
 
 
@@ -20,7 +22,11 @@ def database_url() -> str:
     if not path.exists():
         # SQLite gives its journal files the mode of the database.
         path.touch(mode=0o600)
-    return f"sqlite:///{path}"
+    return sqlite_url(path)
+
+
+def sqlite_url(path: Path) -> str:
+    return URL.create("sqlite", database=str(path)).render_as_string()
 
 
 def proxies() -> list[IPv4Network | IPv6Network]:

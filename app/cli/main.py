@@ -5,6 +5,7 @@ import sys
 import click
 
 from app.cli.account import account
+from app.cli.backup import backup, restore
 from app.cli.bots import bots
 from app.cli.export import export
 from app.cli.pay import pay
@@ -40,6 +41,7 @@ class Commands(click.Group):
     cls=Commands,
     commands=[
         account,
+        backup,
         bots,
         demo,
         export,
@@ -47,6 +49,7 @@ class Commands(click.Group):
         pay,
         play,
         reproduce,
+        restore,
         serve,
         simulate,
         study,

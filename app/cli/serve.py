@@ -63,9 +63,15 @@ def demo(port: int, seconds: int | None) -> None:
 
 
 @click.command()
-@click.option("--host", default=LOOPBACK, help="The address to listen on.")
+@click.option("--host", default=LOOPBACK, envvar="HEXLAB_HOST", help="The address to listen on.")
 @port_option
-@click.option("--workers", type=click.IntRange(1, 256), default=1, help="One for each core.")
+@click.option(
+    "--workers",
+    type=click.IntRange(1, 256),
+    default=1,
+    envvar="HEXLAB_WORKERS",
+    help="One for each core.",
+)
 def serve(host: str, port: int, workers: int) -> None:
     """Start the server. Run `hexlab worker` beside it."""
     from app import settings

@@ -3,20 +3,19 @@
 from collections import defaultdict, deque
 from collections.abc import Sequence
 
-from app.export.columns import CYCLES
 from app.export.entries import GameEntry
-from simulation.games.contract import Measures, Rules
+from simulation.games.contract import Column, Measures, Rules
 from simulation.games.record import Record, trace_of
 
 
-def cycle_rows(game: GameEntry) -> list[Sequence[object]]:
+def cycle_rows(game: GameEntry, columns: Sequence[Column]) -> list[Sequence[object]]:
     """The game's trace as far as it was played, in the columns of cycles.csv after the first."""
     trace = game.setup.rules.trace
     if trace is None:
         return []
     rows = trace_of(Record(game.setup, [edge.input() for edge in game.edges]), game.ticks)
     names = ["tick", *(column.name for column in trace.columns)]
-    places = [names.index(c.name) if c.name in names else None for c in CYCLES[1:]]
+    places = [names.index(c.name) if c.name in names else None for c in columns[1:]]
     return [[None if at is None else row[at] for at in places] for row in rows]
 
 

@@ -6,9 +6,10 @@ from pathlib import Path
 from sqlalchemy import select
 from sqlalchemy.orm import Session
 
-from app.export.columns import LINKING, TABLES
+from app.export.columns import LINKING
 from app.export.entries import GameEntry, PlayerEntry
 from app.export.journey import ids_of, journey_rows, utc
+from app.export.own_games import tables_for
 from app.export.quality import pauses_of, quality_of
 from app.export.states import state_rows, state_tables
 from app.export.table import Rows, Table
@@ -31,15 +32,17 @@ def export_study(
 ) -> dict[str, int]:
     people = _people(session, name, include_tests)
     known = session.scalars(select(Identity.recruiter_id).filter_by(study_name=name)).all()
+    setups = list(_setups(session, name))
+    tables = tables_for(setup.rules for setup in setups)
 
     def parts() -> Iterator[Mapping[str, Rows]]:
         for done, player in enumerate(people):
             report(done / len(people))
-            yield rows_of(_player(session, player, known))
+            yield rows_of(_player(session, player, known), tables)
             if states and not player.erasure:
                 yield from map(state_rows, _games(session, player))
 
-    layout = {**TABLES, **(state_tables(_setups(session, name)) if states else {})}
+    layout = {**tables, **(state_tables(setups) if states else {})}
     source = {"study": name, "includes_tests": include_tests}
     return write_parts(folder, layout, parts(), source, file_format)
 

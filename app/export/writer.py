@@ -110,8 +110,8 @@ def _file(table: str, file_format: str) -> str:
     return "codebook.csv" if table == "codebook" else f"{table}.{file_format}"
 
 
-def rows_of(player: PlayerEntry) -> dict[str, Rows]:
-    tables = {name: Table(columns) for name, columns in TABLES.items()}
+def rows_of(player: PlayerEntry, layout: Layout = TABLES) -> dict[str, Rows]:
+    tables = {name: Table(columns) for name, columns in layout.items()}
     who = {"player_id": player.player_id, "player_kind": player.kind}
     points, scores = [], []
     sliding = SlidingMeans()
@@ -126,7 +126,7 @@ def rows_of(player: PlayerEntry) -> dict[str, Rows]:
         tables["games"].add({**who, **cells})
         tables["keys"].extend_game(game_id, _key_rows(game))
         tables["pauses"].extend([(game_id, *pause) for pause in game.pauses])
-        tables["cycles"].extend_game(game_id, cycle_rows(game))
+        tables["cycles"].extend_game(game_id, cycle_rows(game, layout["cycles"]))
     for name, rows in player.journey.items():
         for row in rows:
             tables[name].add({"player_id": player.player_id, **row})

@@ -8,7 +8,7 @@ from pathlib import Path
 
 from sqlalchemy.exc import OperationalError
 
-from app.store import jobs
+from app.store import job_files, jobs
 from app.store.database import Database
 from app.store.job_tables import Job
 from simulation.errors import InputError
@@ -38,6 +38,8 @@ def attempt(database: Database, job: Job, runner: str, report: Callable[[float],
         for folder in (task.folder.parent.parent, task.folder.parent, task.folder):
             folder.mkdir(mode=0o700, exist_ok=True)
         result = pkgutil.resolve_name(runner)(task, **job.arguments)
+        if task.file_name and not database.is_local:
+            job_files.share(database, job, task.folder / task.file_name)
         database.write(jobs.complete, job, result, task.file_name)
     except OperationalError as error:
         # The job is left as it is, to be taken up again.

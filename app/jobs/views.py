@@ -1,11 +1,13 @@
 """The experimenter's view of jobs. The widget in templates/jobs/widget.html uses these routes."""
 
-from flask import Blueprint, abort, render_template, send_file
+import io
+
+from flask import Blueprint, abort, render_template, request, send_file
 from flask.typing import ResponseReturnValue
 from flask_login import login_required
 
 from app.current import database
-from app.store import jobs
+from app.store import job_files, jobs
 from app.store.job_tables import Job
 
 blueprint = Blueprint("jobs", __name__, url_prefix="/console/jobs")
@@ -35,6 +37,14 @@ def act(job_id: str, action: str) -> ResponseReturnValue:
 def download(job_id: str) -> ResponseReturnValue:
     job: Job | None = database().read(jobs.find, job_id)
     path = jobs.file_of(job) if job else None
-    if path is None or not path.is_file():
+    if path and path.is_file():
+        return send_file(path, as_attachment=True)
+    size = database().read(job_files.shared_size, job_id)
+    if path is None or size is None:
         abort(404, "This job has no file. It may have been deleted, or erased with a participant.")
-    return send_file(path, as_attachment=True)
+    # Flask works out the headers from the name.
+    response = send_file(
+        io.BytesIO(), as_attachment=True, download_name=path.name, conditional=False
+    )
+    response.response, response.content_length = job_files.parts(database(), job_id), size
+    return response.make_conditional(request, accept_ranges=True, complete_length=size)

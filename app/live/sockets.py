@@ -11,11 +11,11 @@ from typing import Any
 import orjson
 from flask import Flask
 from flask_socketio import ConnectionRefusedError, SocketIO
-from sqlalchemy.exc import SQLAlchemyError
+from sqlalchemy.exc import NoResultFound, SQLAlchemyError
 from sqlalchemy.orm import Session
 
 from app.live import messages
-from app.live.host import NOT_SAVED, Answer, Host
+from app.live.host import NOT_SAVED, OVER, Answer, Host
 from app.live.messages import Credentials
 from app.live.seat import Seat
 from app.live.wire import ENVIRON_KEY, MAX_MESSAGE_BYTES, Wire
@@ -155,6 +155,9 @@ def _answer(client: Client, work: Callable[[], Answer]) -> Answer:
     client.wire.charge(REPLAY_COST)
     try:
         return work()
+    except NoResultFound:
+        # The game has been erased, or is newer than a backup that was restored.
+        return OVER
     except SQLAlchemyError as error:
         log.error("could not open game %s: %s", client.game_id, error)
         return NOT_SAVED

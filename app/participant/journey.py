@@ -13,7 +13,7 @@ from fractions import Fraction
 from sqlalchemy.orm import Session
 
 from app.store import games, places, players, studies
-from app.store.study_tables import LedgerEntry, Visit
+from app.store.study_tables import LedgerEntry, PaymentState, Visit
 from app.store.tables import Game, GameStatus, Player, Study, StudyState
 from app.study import assignment
 from app.study.endings import Codes, Ending
@@ -147,8 +147,9 @@ class Journey:
             visit.earnings = {str(reason): cents for reason, cents in earnings.items()}
             if pay and not player.is_test:
                 owner = {"player_id": player.id, "session": visit.session, "currency": pay.currency}
+                state = PaymentState.UNKNOWN if player.pay_in_doubt else PaymentState.OWED
                 self.session.add_all(
-                    LedgerEntry(**owner, reason=reason, cents=cents)
+                    LedgerEntry(**owner, state=state, reason=reason, cents=cents)
                     for reason, cents in earnings.items()
                 )
         player.seat_until, player.waiting_since = 0, None

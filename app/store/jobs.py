@@ -126,7 +126,7 @@ def next_due(session: Session, kinds: Collection[str]) -> Job | None:
 
 def claim(session: Session, due: Job) -> Job | None:
     """Take a job that was due. None if another worker was first, or it is given up on."""
-    job = _held(session, due)
+    job = held(session, due)
     if job is None or job.lease_until >= time.time():
         return None
     discard_files(job)
@@ -145,14 +145,14 @@ def claim(session: Session, due: Job) -> Job | None:
 
 def renew(session: Session, claimed: Job, progress: float) -> bool:
     """Returns whether the job is still this worker's to do."""
-    if job := _held(session, claimed):
+    if job := held(session, claimed):
         job.progress, job.lease_until = progress, time.time() + LEASE_S
     return job is not None
 
 
 def release(session: Session, claimed: Job) -> None:
     """An attempt's process has gone. Unless it finished, free the job and drop its files."""
-    if job := _held(session, claimed):
+    if job := held(session, claimed):
         job.lease_until = 0
     job = find(session, claimed.id)
     if job is None or (job.claim == claimed.claim and job.status != JobStatus.DONE):
@@ -162,14 +162,14 @@ def release(session: Session, claimed: Job) -> None:
 def complete(
     session: Session, claimed: Job, result: Result | Commit, file_name: str | None
 ) -> None:
-    if job := _held(session, claimed):
+    if job := held(session, claimed):
         job.result = result(session) if callable(result) else result
         job.progress, job.file_name = 1, file_name
         _end(job, JobStatus.DONE)
 
 
 def fail(session: Session, claimed: Job, error: str) -> None:
-    if job := _held(session, claimed):
+    if job := held(session, claimed):
         job.error = error
         _end(job, JobStatus.FAILED)
 
@@ -178,7 +178,7 @@ def _end(job: Job, status: JobStatus) -> None:
     job.status, job.ended_at = status, time.time()
 
 
-def _held(session: Session, seen: Job) -> Job | None:
+def held(session: Session, seen: Job) -> Job | None:
     """The job, if nobody has claimed, ended or removed it since it was seen."""
     job = session.get(Job, seen.id, with_for_update=True)
     return job if job and (job.claim, job.status) == (seen.claim, seen.status) else None

@@ -2,6 +2,7 @@
 
 from typing import Any
 
+from app.export.own_games import check_columns
 from app.study.pages import Folder
 from simulation.errors import InputError
 from simulation.games import catalogue, game_file
@@ -23,4 +24,5 @@ def pin_own_game(step: dict[str, Any], folder: Folder | None) -> dict[str, Any]:
     else:
         return step
     rules = load_game(source, game)
+    check_columns(rules)
     return {**step, "game": rules.name, "rules_version": rules.version}

@@ -4,12 +4,14 @@ import stat
 import subprocess
 
 import pytest
+from sqlalchemy import select
 
 from app.jobs.kinds import KINDS
 from app.jobs.worker import JOBS_IN_A_LANE, run_all
 from app.store import jobs
+from app.store.installation_tables import FilePart
 from app.store.job_tables import Job, JobStatus
-from tests.support.jobs import TEST_KINDS, running_worker
+from tests.support.jobs import TEST_KINDS, file_bytes, running_worker
 from tests.support.server import wait_until
 
 
@@ -40,8 +42,10 @@ def is_running(pid):
     return state[:1] not in (b"", b"Z")
 
 
-def files(home):
-    return list((home / "jobs").rglob("*.txt"))
+def files(database, home):
+    """What every job has left, on disk or in the database."""
+    parts = database.read(lambda session: session.scalars(select(FilePart.data)).all())
+    return [*(path.read_bytes() for path in (home / "jobs").rglob("*.txt")), *parts]
 
 
 def test_a_job_survives_kill_9_of_its_worker_and_of_its_own_process(database, home):
@@ -55,12 +59,13 @@ def test_a_job_survives_kill_9_of_its_worker_and_of_its_own_process(database, ho
     with running_worker(home, database):
         os.kill(half_done(database, job_id, attempts=2), signal.SIGKILL)
         half_done(database, job_id, attempts=3)
+        file = jobs.folder_of(database.read(jobs.find, job_id)) / "result.txt"
+        modes = [stat.S_IMODE(path.stat().st_mode) for path in (file, home / "jobs")]
         (home / "go").touch()
         job = once(database, job_id, lambda job: job.status.ended)
     assert (job.status, job.result) == (JobStatus.DONE, {"length": 5})
-    [file] = files(home)
-    assert (file, file.read_text()) == (jobs.file_of(job), "whole")
-    assert [stat.S_IMODE(path.stat().st_mode) for path in (file, home / "jobs")] == [0o600, 0o700]
+    assert files(database, home) == [file_bytes(database, job_id)] == [b"whole"]
+    assert modes == [0o600, 0o700]
 
 
 def test_slow_jobs_hold_up_no_quick_one_and_stop_when_cancelled_or_erased(database, home):
@@ -79,7 +84,7 @@ def test_slow_jobs_hold_up_no_quick_one_and_stop_when_cancelled_or_erased(databa
 
         database.write(jobs.erase, {"p1"}, None)
         wait_until(lambda: not any(map(is_running, pids)))
-    assert [file.read_text() for file in files(home)] == ["at once"]
+    assert files(database, home) == [b"at once"]
 
 
 def test_erasing_a_player_removes_their_jobs_and_their_study_s_and_no_others(database, home):
@@ -89,7 +94,7 @@ def test_erasing_a_player_removes_their_jobs_and_their_study_s_and_no_others(dat
     submit(database, "slow", {"text": "other"}, study_name="b")
     run_all(database)
     database.write(jobs.erase, {"p1"}, "a")
-    assert [file.read_text() for file in files(home)] == ["other"] * 2
+    assert files(database, home) == [b"other"] * 2
     assert len(database.read(jobs.recent, 10)) == 2
 
 

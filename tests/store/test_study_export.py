@@ -1,4 +1,5 @@
 import hashlib
+import io
 import json
 import re
 import zipfile
@@ -23,6 +24,7 @@ from simulation.errors import InputError
 from simulation.games.catalogue import GAME_NAMES
 from simulation.games.record import Run
 from tests.support.filled import crossed, fill, recruiter_id, submission_id
+from tests.support.jobs import file_bytes
 from tests.support.journey import sessions
 from tests.support.server import read_csv
 
@@ -174,7 +176,7 @@ def test_every_game_exports_its_states_from_a_job(database, tmp_path, monkeypatc
     chosen = {"study": "all", "include_tests": False, "file_format": "parquet", "states": True}
     job = database.write(jobs.submit, "export", "Export", chosen)
     run_all(database)
-    with zipfile.ZipFile(jobs.file_of(database.read(jobs.find, job.id))) as archive:
+    with zipfile.ZipFile(io.BytesIO(file_bytes(database, job.id))) as archive:
         archive.extractall(tmp_path)
     for game in database.read(games.begun_by, person.id):
         run = Run(game.setup)

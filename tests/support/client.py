@@ -35,7 +35,7 @@ def new_game(server, study):
 class RawClient:
     """It reads only when asked to, and raises ConnectionError once the server has hung up."""
 
-    def __init__(self, connection, origin):
+    def __init__(self, connection, origin, headers):
         self._connection = connection
         self._packets = deque()
         address = f"127.0.0.1:{connection.getpeername()[1]}"
@@ -44,7 +44,9 @@ class RawClient:
             origin=origin,
             extensions=[ClientPerMessageDeflateFactory()],
         )
-        self.protocol.send_request(self.protocol.connect())
+        request = self.protocol.connect()
+        request.headers.update(headers)
+        self.protocol.send_request(request)
         self.flush()
         self.response = None
         while self.response is None:
@@ -89,9 +91,9 @@ class RawClient:
 
 
 @contextmanager
-def raw_client(server, auth, origin=None):
+def raw_client(server, auth, origin=None, headers=()):
     with socket.create_connection(("127.0.0.1", server.port), timeout=20) as connection:
-        client = RawClient(connection, origin)
+        client = RawClient(connection, origin, headers)
         if client.response.status_code == 101:
             client.send("40" + json.dumps(auth))
         yield client

@@ -8,6 +8,7 @@ from contextlib import contextmanager
 from pathlib import Path
 
 from app.jobs.kinds import KINDS, Kind
+from app.store import job_files, jobs
 from simulation.errors import InputError
 
 TEST_KINDS = {
@@ -28,6 +29,12 @@ def write_when_told(task, text="", go_file="/"):
 
 def raise_error(task, fault):
     raise ZeroDivisionError("by zero") if fault else InputError("there is no such study")
+
+
+def file_bytes(database, job_id):
+    if database.is_local:
+        return jobs.file_of(database.read(jobs.find, job_id)).read_bytes()
+    return b"".join(job_files.parts(database, job_id))
 
 
 @contextmanager

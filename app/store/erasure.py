@@ -1,0 +1,57 @@
+"""Erases a participant's data, keeping only what it takes to pay them, and to do so once."""
+
+import time
+
+from sqlalchemy import delete, select
+from sqlalchemy.orm import Session
+
+from app.participant.journey import Journey
+from app.store import companions, players
+from app.store.study_tables import Arrival, Identity, LedgerEntry, PaymentState, Response
+from app.store.tables import Batch, Game, Player, Stretch
+from app.study.endings import Ending
+from simulation.errors import InputError
+
+
+def erase(session: Session, player_id: str) -> None:
+    """Safe to repeat. A repeat after their pay is confirmed removes the recruiter's IDs too."""
+    player = session.get_one(Player, player_id)
+    journey = Journey.of(session, player)
+    own = select(Game.id).filter_by(player_id=player_id)
+    leases = session.scalars(own.with_only_columns(Game.lease_until).with_for_update()).all()
+    if any(until > time.time() for until in leases):
+        raise InputError("They are playing now. Erase them once that game has stopped.")
+    if journey and journey.visits and player.ending is None:
+        # Their pay is worked out from their games, so it goes into the ledger first.
+        journey.end(Ending.WITHDREW)
+    companions.erase(session, player)
+    for table in (Batch, Stretch):
+        session.execute(delete(table).where(table.game_id.in_(own)))
+    session.execute(delete(Game).filter_by(player_id=player_id))
+    # The lab must still be able to show that they consented.
+    session.execute(
+        delete(Response).filter_by(player_id=player_id).where(Response.kind != "consent")
+    )
+    player.device = player.exclusion_reason = None
+    player.erased_at = player.erased_at or time.time()
+    if player.ending in (None, Ending.COMPLETED):
+        # A finisher without data must not fill a place.
+        player.ending = Ending.WITHDREW
+    if not journey or not journey.visits:
+        player.token = None
+    if not is_unsettled(session, player_id):
+        _forget_who(session, player_id)
+
+
+def is_unsettled(session: Session, player_id: str) -> bool:
+    unconfirmed = select(LedgerEntry.id).where(
+        LedgerEntry.player_id == player_id, LedgerEntry.state != PaymentState.CONFIRMED
+    )
+    return session.scalars(unconfirmed).first() is not None
+
+
+def _forget_who(session: Session, player_id: str) -> None:
+    session.execute(delete(Arrival).filter_by(player_id=player_id))
+    identity = session.get(Identity, player_id)
+    if identity and not identity.recruiter_id.startswith(players.FORGOTTEN):
+        identity.recruiter_id = players.fingerprint(identity.study_name, identity.recruiter_id)
