@@ -119,8 +119,11 @@ def forecast(
     seed: int = 0,
     *,
     workers: Workers = THIS_PROCESS,
+    model: str | None = None,
 ) -> list[dict[str, Any]]:
     """Run models through a study file. Returns each condition's curves, time and bill."""
     definition = read_study_file(Path(study)).definition
-    forecasts, _ = simulated_study.write(definition, Path(out), runs, seed, workers)
+    cohort.check_applies(definition.all_blocks(), model)
+    making = {"model": model}
+    forecasts, _ = simulated_study.write(definition, Path(out), runs, seed, workers, making=making)
     return list(map(as_data, forecasts))

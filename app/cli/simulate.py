@@ -10,7 +10,6 @@ from simulation.errors import InputError
 
 if TYPE_CHECKING:
     from app.jobs.forecast import Forecast
-    from app.study.definition import StudyDefinition
     from app.study.steps import Block
     from simulation.players.variants import Variant
 
@@ -125,7 +124,7 @@ def simulate(
     from app.study.studyfile import read_study_file
 
     definition = read_study_file(study).definition if study else None
-    blocks = _all_blocks(definition) if definition else [parse_block(text) for text in plays]
+    blocks = definition.all_blocks() if definition else [parse_block(text) for text in plays]
     made: dict[str, Any] = {
         "model": model,
         "compiling": making["compilation"],
@@ -156,12 +155,6 @@ def simulate(
     options.show_export(out, row_counts, as_json)
 
 
-def _all_blocks(study: "StudyDefinition") -> list["Block"]:
-    from app.study.steps import Block
-
-    return [step for session in study.sessions for step in session.steps if isinstance(step, Block)]
-
-
 def _show_forecast(
     out: Path, forecasts: list["Forecast"], row_counts: dict[str, int], as_json: bool
 ) -> None:
@@ -176,7 +169,8 @@ def _show_forecast(
     for listing in forecast.listings(forecasts):
         options.show_table(listing.rows)
         click.echo()
-    click.echo(f"{click.wrap_text(forecast.CAUTION)}\n\nThe curves are in {out / REPORT}")
+    click.echo(click.wrap_text(forecast.caution(forecasts)))
+    click.echo(f"\nThe curves are in {out / REPORT}")
 
 
 def _variant(making: dict[str, Any]) -> "Variant":

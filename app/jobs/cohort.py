@@ -100,9 +100,9 @@ def stint_of(block: Block, session: int = 1, model: str | None = None) -> Stint:
 def check_applies(
     blocks: Sequence[Block],
     model: str | None,
-    compiling: bool,
-    variant: Variant,
-    shared_traits: Mapping[str, Any] | None,
+    compiling: bool = True,
+    variant: Variant = STANDARD,
+    shared_traits: Mapping[str, Any] | None = None,
 ) -> None:
     """Refuses a choice for `cohort` that would change none of these games."""
     games = dict.fromkeys(block.game for block in blocks)

@@ -30,10 +30,12 @@ class Sitting(NamedTuple):
 
 @dataclass
 class Forecast:
-    """One condition. Each list has an entry for each model."""
+    """One condition. Its lists have an entry for each simulated player."""
 
     study: StudyDefinition
     condition: str
+    # A name in the roster, for the games that have it; None for each game's default.
+    model: str | None = None
     sittings: list[list[Sitting]] = field(default_factory=list)
     # For each block, the points of each game.
     points: list[list[Array]] = field(default_factory=list)
@@ -42,6 +44,10 @@ class Forecast:
         """In the order of play, each with its session."""
         sessions = range(1, len(self.study.sessions) + 1)
         return [(s, b) for s in sessions for b in self.study.blocks(self.condition, s).values()]
+
+    @property
+    def played_by(self) -> set[str]:
+        return {cohort.stint_of(b, model=self.model).player().name for _, b in self.blocks()}
 
     def models(self, runs: int, seed: int, **making: Any) -> Iterator[cohort.Model]:
         sessions, blocks = zip(*self.blocks(), strict=True)

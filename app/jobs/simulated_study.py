@@ -29,9 +29,10 @@ def write(
 
     `making` is for `cohort.cohort`, and `tables` for `simulated_export.write`.
     """
-    found = {name: Forecast(study, name) for name in study.conditions.cells()}
+    making = making or {}
+    found = {name: Forecast(study, name, making.get("model")) for name in study.conditions.cells()}
     # A list, so that a game that no model can play is refused before any is played.
-    cohorts = [each.models(runs, seed, **making or {}) for each in found.values()]
+    cohorts = [each.models(runs, seed, **making) for each in found.values()]
 
     def tally(results: Iterable[cohort.Played]) -> Iterator[cohort.Played]:
         for played in watch(results):

@@ -14,16 +14,23 @@ from simulation.replication.figures import Figure, Panel, by_game, curve
 from simulation.replication.findings import Findings
 
 PANELS_PER_FIGURE = 6
-CAUTION = (
-    "These are simulated players, who know the instructions, never tire and always finish. The bill"
-    " leaves out the recruiter's fees and the pay of people who stop early."
-)
+
+
+def caution(forecasts: Sequence[Forecast]) -> str:
+    names = ", ".join(sorted({name for forecast in forecasts for name in forecast.played_by}))
+    text = f"These are simulated players (model: {names}), who never tire and always finish."
+    if not all(block.hints for forecast in forecasts for _, block in forecast.blocks()):
+        text += " They play as they would with instructions, which this study withholds."
+    if forecasts[0].study.pay:
+        text += " The bill leaves out the recruiter's fees and the pay of people who stop early."
+    return text
 
 
 def listings(forecasts: Sequence[Forecast]) -> list[Listing]:
     sessions = Listing(
         "Each session",
-        "Means over the models. Minutes include an allowance for pages, questions and breaks.",
+        "Means over the models. First game and last game are points. Minutes include an allowance"
+        " for pages, questions and breaks.",
         [row for forecast in forecasts for row in _session_rows(forecast)],
     )
     if forecasts[0].study.pay is None:
@@ -108,6 +115,7 @@ def as_data(forecast: Forecast) -> dict[str, object]:
     sessions = np.array([mean(forecast[name]) for name in names]).T.tolist()
     return {
         "condition": forecast.condition,
+        "models": sorted(forecast.played_by),
         "target": forecast.study.conditions.wanted()[forecast.condition],
         "sessions": [dict(zip(names, values, strict=True)) for values in sessions],
         "blocks": [
@@ -118,19 +126,21 @@ def as_data(forecast: Forecast) -> dict[str, object]:
     }
 
 
-def _panel(forecast: Forecast) -> Panel:
+def _panel(forecast: Forecast, all_games: Sequence[str]) -> Panel:
+    """Every panel has a series for each of the study's games, so that a game keeps its colour."""
     curves, games = forecast.curves(), [block.game for _, block in forecast.blocks()]
 
     def only(game: str) -> Array:
         pairs = zip(games, curves, strict=True)
         return np.hstack([points if name == game else points * np.nan for name, points in pairs])
 
-    series = (curve(rules_for(game).title, only(game)) for game in sorted(set(games)))
+    series = (curve(rules_for(game).title, only(game)) for game in all_games)
     return by_game(forecast.condition, "Points", *series)
 
 
 def forecast_page(forecasts: Sequence[Forecast], seed: int, row_counts: Mapping[str, int]) -> str:
-    panels = list(map(_panel, forecasts))
+    games = sorted({block.game for forecast in forecasts for _, block in forecast.blocks()})
+    panels = [_panel(forecast, games) for forecast in forecasts]
     figures = [
         Figure(
             f"Figure {number}",
@@ -145,9 +155,9 @@ def forecast_page(forecasts: Sequence[Forecast], seed: int, row_counts: Mapping[
     report = Report(
         f"Forecast: {forecasts[0].study.title}",
         Findings([], figures),
-        "Each model plays every block of its condition, and is paid by the study's rules.",
+        "Each model plays every block of its condition, by the study's rules.",
         f"Models in each condition: {len(forecasts[0].sittings)}",
-        CAUTION,
+        caution(forecasts),
         listings=listings(forecasts),
         row_counts=row_counts,
         files_note="These files were written with this report, and hold simulated players only.",

@@ -107,6 +107,11 @@ class StudyDefinition(Section):
         steps = enumerate(self.steps(condition, session))
         return {place: step for place, step in steps if isinstance(step, Block)}
 
+    def all_blocks(self) -> list[Block]:
+        """Those of every session and condition."""
+        steps = (step for session in self.sessions for step in session.steps)
+        return [step for step in steps if isinstance(step, Block)]
+
     def controls(self, session: int) -> list[Control]:
         """Every key that any condition uses in a session."""
         blocks = [step for step in self.sessions[session - 1].steps if isinstance(step, Block)]

@@ -6,6 +6,10 @@ import pytest
 from click.testing import CliRunner
 
 from app.cli.main import main
+from app.jobs import simulated_study
+from app.jobs.sweep import Workers
+from app.report.forecast import as_data, caution
+from app.study.studyfile import bundled_paths, read_study_file
 from tests.support.server import read_csv
 
 STUDY = """
@@ -124,6 +128,17 @@ def test_the_tables_are_printed_and_are_in_the_report(folder, found):
     bill = f"${sum(each['bill_cents'] for each in found.values()) / 100:.2f}"
     assert bill in printed and bill in page
     assert "&lt;i&gt;A pilot" in page and page.count("<figure>") == 1
+
+
+@pytest.mark.parametrize("name", ["appendix-b", "experiment-1", "experiment-2"])
+def test_the_papers_studies_have_a_curve_for_each_session_and_a_bill(name, tmp_path):
+    study = read_study_file(bundled_paths()[name]).definition.with_game_length(30)
+    forecasts, _ = simulated_study.write(study, tmp_path, 1, workers=Workers(1))
+    assert [each.condition for each in forecasts] == list(study.conditions.cells())
+    for each in map(as_data, forecasts):
+        assert [len(block["points"]) for block in each["blocks"]] == [20] * len(study.sessions)
+        assert 0 < each["bill_cents"] < each["most_cents"]
+    assert ("this study withholds" in caution(forecasts)) == (name == "appendix-b")
 
 
 def test_a_file_that_is_no_study_is_refused(folder, found):
