@@ -122,7 +122,7 @@ def forecast(
     model: str | None = None,
 ) -> list[dict[str, Any]]:
     """Run models through a study file. Returns each condition's curves, time and bill."""
-    definition = read_study_file(Path(study)).definition
+    definition = read_study_file(Path(study), may_run_code=True).definition
     cohort.check_applies(definition.all_blocks(), model)
     making = {"model": model}
     forecasts, _ = simulated_study.write(definition, Path(out), runs, seed, workers, making=making)

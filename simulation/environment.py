@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import replace
+from pathlib import Path
 from typing import Any, Final, cast
 
 import gymnasium
@@ -12,9 +13,10 @@ from numpy.typing import NDArray
 from simulation.errors import InputError
 from simulation.games.catalogue import ALL_RULES, rules_for
 from simulation.games.contract import Input
-from simulation.games.parameters import complete
-from simulation.games.record import Record, Run, Setup
+from simulation.games.game_file import read_source
+from simulation.games.record import Record, Run, new_setup
 from simulation.games.scene import Audience
+from simulation.games.trial import load_game
 
 Observation = dict[str, NDArray[np.float32]]
 
@@ -24,7 +26,10 @@ BOUND: Final = 1e12
 
 
 class GameEnvironment(gymnasium.Env[Observation, NDArray[np.int64]]):
-    """An agent sees what is on a player's screen, and sets each key and axis."""
+    """An agent sees what is on a player's screen, and sets each key and axis.
+
+    `game` is a name, or the path of a lab's own game file.
+    """
 
     def __init__(
         self,
@@ -43,8 +48,11 @@ class GameEnvironment(gymnasium.Env[Observation, NDArray[np.int64]]):
                 raise InputError(f"{name} must be a whole number from 1 up, not {count!r}")
         if render_mode is not None:
             raise InputError("the environment draws nothing; replay its record to watch a game")
-        rules = rules_for(game, rules_version)
-        self._setup = Setup(game, rules.version, complete(rules.parameters, parameters or {}), 0)
+        if game.endswith(".py"):
+            rules = load_game(read_source(Path(game)), game)
+        else:
+            rules = rules_for(game, rules_version)
+        self._setup = new_setup(rules.name, parameters, version=rules.version)
         self._ticks_per_step = ticks_per_step
         stage = rules.stage(self._setup.parameters)
         self._last_tick = stage.last_tick

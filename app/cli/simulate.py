@@ -123,7 +123,7 @@ def simulate(
     from app.jobs.sweep import Workers
     from app.study.studyfile import read_study_file
 
-    definition = read_study_file(study).definition if study else None
+    definition = read_study_file(study, may_run_code=True).definition if study else None
     blocks = definition.all_blocks() if definition else [parse_block(text) for text in plays]
     made: dict[str, Any] = {
         "model": model,

@@ -1,11 +1,12 @@
 import math
+from pathlib import Path
 
 import gymnasium
 import numpy as np
 import pytest
 from gymnasium.utils.env_checker import check_env
 
-import simulation.environment  # noqa: F401
+from simulation.environment import GameEnvironment
 from simulation.errors import InputError
 from simulation.games.catalogue import ALL_RULES
 from simulation.games.record import new_setup, replay
@@ -19,6 +20,11 @@ RULES = {f"hexlab/{rules.name}-v{rules.version}": rules for rules in ALL_RULES}
 @pytest.mark.parametrize("name", RULES)
 def test_gymnasiums_own_checker_passes_without_a_warning(name):
     check_env(gymnasium.make(name).unwrapped)
+
+
+def test_a_labs_own_game_file_is_an_environment_too():
+    example = Path(__file__).parents[2] / "docs" / "examples" / "catch.py"
+    check_env(GameEnvironment(str(example)), skip_render_check=True)
 
 
 @pytest.mark.parametrize("name", RULES)
