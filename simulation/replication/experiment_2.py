@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from typing import Final
 
-from simulation.actr.production import Production
+from simulation.actr.rule import Rule
 from simulation.analysis.statistics import Array, Estimate, estimate, mean, ratio, slopes
 from simulation.players.interpreter import innate_rules
 from simulation.replication import experiment_2_figures
@@ -12,6 +12,9 @@ from simulation.replication.experiment_1 import late
 from simulation.replication.figures import TITLES
 from simulation.replication.findings import Claim, Criterion, Findings, above, between
 from simulation.replication.sessions import CONDITIONS, OTHER_GAME, sessions
+
+# The goal's states between one pass through the instructions and the next.
+BETWEEN_PASSES: Final = ("start", "shot")
 
 
 def analyse(groups: Groups) -> Findings:
@@ -77,22 +80,23 @@ def _rules(groups: Groups) -> Iterator[Claim]:
         paper="2",
         decimals=2,
     )
-    productions = [rule.production for rule in innate_rules()]
+    rules = innate_rules()
     yield Claim(
         "Starting rules",
         {
-            "all": Estimate(len(productions)),
-            "whole strategies": Estimate(sum(map(is_whole_strategy, productions))),
+            "all": Estimate(len(rules)),
+            "whole strategies": Estimate(sum(map(is_whole_strategy, rules))),
         },
         Criterion("none is a whole strategy", lambda _, whole: whole == 0),
         paper="39, of which 31 interpret instructions",
-        note="A whole strategy is a rule that goes from recognising the game to moving a finger.",
+        note="A whole strategy is a rule that goes from the start of a pass to moving a finger."
+        " The emergency thrust, a reflex that interrupts a pass, is not counted as one.",
     )
 
 
-def is_whole_strategy(production: Production) -> bool:
-    recognises = any(test[:2] == ("game", "name") for test in production.tests)
-    return recognises and any(request.buffer == "manual" for request in production.requests)
+def is_whole_strategy(rule: Rule) -> bool:
+    moves = any(request.buffer == "manual" for request in rule.production.requests)
+    return moves and rule.goal_state in BETWEEN_PASSES
 
 
 EXPERIMENT_2: Final = Reproduction(

@@ -6,10 +6,14 @@ from scipy import stats
 
 from simulation.analysis.history import KEPT_GAMES, Group, History
 from simulation.analysis.statistics import estimate
+from simulation.games.record import new_setup
 from simulation.players.insight import Curve
+from simulation.players.pilot import Pilot
 from simulation.players.population import population
 from simulation.replication import experiment_1
 from simulation.replication.catalogue import REPRODUCTIONS
+from simulation.replication.design import ABLATION_TRAITS
+from simulation.replication.experiment_2 import is_whole_strategy
 from simulation.replication.figures import CONTROL_LABELS
 from simulation.replication.table_b1 import PEOPLE
 from simulation.replication.track_schedules import GameMean, analyse
@@ -178,6 +182,13 @@ def test_experiment_2_tells_transfer_from_practice(changes, rows):
     groups = {name: order(*name.split("-then-")) for name in names}
     found = missed(REPRODUCTIONS["experiment-2"].analyse(groups).claims)
     assert len(found) == len(rows) and all(map(str.__contains__, found, rows)), found
+
+
+def test_whole_strategies_are_found_among_a_veterans_rules_and_all_were_learned():
+    pilot = Pilot(ABLATION_TRAITS, seed=1)
+    for seed in range(5):
+        pilot.play(new_setup("autoturn", seed=seed))
+    assert {rule.learned_in for rule in pilot.rules if is_whole_strategy(rule)} == {"autoturn"}
 
 
 def test_the_fit_to_people_pairs_each_game_and_skips_missing_means():
