@@ -44,7 +44,7 @@ def video(
     from rich.progress import Progress
 
     from app.jobs.companion import play_beside
-    from app.replay.showing import Showing, describe
+    from app.replay.showing import Showing, check_count, describe
     from app.store import showings
     from app.store.schema import open_database
     from app.video.cut import Cut
@@ -52,6 +52,7 @@ def video(
     from simulation.players.roster import model_for
 
     cut = Cut(from_s, to_s, scale)
+    check_count(len(game_ids) + len(model_names))
     if out.suffix.lower() != ".mp4":
         raise InputError(f"the video is an MP4, so {out} should end in .mp4")
     if len(labels) > len(game_ids) + len(model_names):

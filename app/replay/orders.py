@@ -7,7 +7,7 @@ from flask_login import login_required
 from app.current import database
 from app.replay import sides
 from app.replay.showing import KIND_WORDS
-from app.replay.views import bad_request, link, watchable
+from app.replay.views import bad_request, has_twin, link, watchable
 from app.store import companions, jobs
 from app.store.job_tables import Job
 from app.video.cut import Cut
@@ -21,9 +21,11 @@ blueprint.register_error_handler(InputError, bad_request)
 @blueprint.post("/replay/<game_id>/twin")
 def find_twin(game_id: str) -> ResponseReturnValue:
     """Fit a twin to all that this game's player has finished. From a replay, go back to it."""
-    player = watchable(game_id).player
-    finished = database().read(companions.finished_by, player.id)
-    arguments = {"player_id": player.id, "last_game_number": finished[-1].game_number}
+    game = watchable(game_id)
+    if not has_twin(game.game):
+        raise InputError(f"no model can play {game.game}")
+    player = game.player
+    arguments = {"last_game_id": database().read(companions.finished_like, game)[-1].id}
     title = f"Best-fitting twin for {KIND_WORDS[player.kind].lower()} {player.id}"
     job = database().write(jobs.submit, "twin", title, arguments, player_ids=[player.id], once=True)
     if "with" in request.form:

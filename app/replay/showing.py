@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any
 
+from simulation.errors import InputError
 from simulation.games.record import Outcome, Record
 
 MAX_SIDE_BY_SIDE = 4
@@ -20,6 +21,11 @@ class Showing:
     # As it was stored when the game was played.
     outcome: Outcome
     workings: dict[str, Any] | None = None
+
+
+def check_count(count: int) -> None:
+    if count > MAX_SIDE_BY_SIDE:
+        raise InputError(f"at most {MAX_SIDE_BY_SIDE} games can be shown side by side")
 
 
 def describe(game_number: int, traits: Mapping[str, object]) -> str:

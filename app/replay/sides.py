@@ -8,7 +8,7 @@ from collections.abc import Iterable
 
 from sqlalchemy.orm import Session
 
-from app.replay.showing import MAX_SIDE_BY_SIDE
+from app.replay.showing import check_count
 from app.store import jobs, showings
 from app.store.job_tables import Job
 from app.store.tables import Game
@@ -21,8 +21,7 @@ def others_among(game: Game, named: Iterable[str]) -> list[str]:
     default = {f"model:{model.name}": "model" for model in models_for(game.game)[:1]}
     sides = dict.fromkeys(default.get(side, side) for side in map(str.strip, named))
     others = [side for side in sides if side not in ("", "player", game.id)]
-    if len(others) >= MAX_SIDE_BY_SIDE:
-        raise InputError(f"a replay shows at most {MAX_SIDE_BY_SIDE} games")
+    check_count(len(others) + 1)
     return others
 
 
@@ -50,13 +49,15 @@ def resolve(session: Session, game: Game, side: str) -> Game | Job:
         job = jobs.find_once(session, "companion", _arguments(game, model))
     elif side.startswith("twin:"):
         job = jobs.find(session, side.removeprefix("twin:"))
+        if job and job.kind != "twin":
+            raise InputError("this link names a job that is not a twin")
     else:
         return showings.finished(session, game.id if side == "player" else side)
     if job is None:
         raise InputError("this model has not been asked for, or its job was deleted")
     if job.result is None:
         return job
-    made = job.result.get("games", {})
+    made = job.result["games"]
     if game.id not in made:
         raise InputError("this twin was not fitted to this game")
     return showings.finished(session, made[game.id])

@@ -17,7 +17,7 @@ from app.store import companions, games, showings
 from app.store.job_tables import Job
 from app.store.tables import Game, GameStatus
 from simulation.errors import InputError
-from simulation.players.roster import ACT_R, models_for
+from simulation.players.roster import models_for
 
 blueprint = Blueprint("replay", __name__)
 
@@ -89,7 +89,7 @@ def link(game_id: str, others: list[str], token: str | None = None) -> str:
 
 @blueprint.app_template_global()
 def has_twin(game_name: str) -> bool:
-    return ACT_R in models_for(game_name)
+    return bool(models_for(game_name))
 
 
 def watchable(game_id: str, token: str | None = None) -> Game:
@@ -100,7 +100,7 @@ def watchable(game_id: str, token: str | None = None) -> Game:
         player, definition = participant(token)
         if not (definition.players_see_replays and game and game.player_id == player.id):
             abort(403, "This replay is not open to you.")
-    if game is None or game.status != GameStatus.FINISHED:
+    if game is None or game.status != GameStatus.FINISHED or game.player.erasure:
         abort(404, "There is no finished game at this link.")
     return game
 

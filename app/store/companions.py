@@ -11,6 +11,7 @@ from app.store import games, jobs
 from app.store.job_tables import Companion
 from app.store.tables import Batch, Game, GameStatus, Player, PlayerKind
 from simulation.games.record import Run
+from simulation.players.roster import models_for
 
 
 class Played(NamedTuple):
@@ -26,6 +27,12 @@ def find(session: Session, game_id: str) -> Companion | None:
 def finished_by(session: Session, player_id: str) -> list[Game]:
     query = select(Game).where(Game.player_id == player_id, Game.status == GameStatus.FINISHED)
     return list(session.scalars(query.order_by(Game.game_number)))
+
+
+def finished_like(session: Session, game: Game) -> list[Game]:
+    """Its player's games that the same models play, and so make one learning curve."""
+    finished = finished_by(session, game.player_id)
+    return [other for other in finished if models_for(other.game) == models_for(game.game)]
 
 
 def add(

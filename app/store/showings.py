@@ -17,6 +17,8 @@ def finished(session: Session, game_id: str) -> Game:
         raise InputError(f"there is no game {game_id!r} in the database")
     if game.status != GameStatus.FINISHED:
         raise InputError(f"game {game_id} is not finished")
+    if game.player.erasure:
+        raise InputError(f"the player of game {game_id} has asked for their data to be erased")
     return game
 
 
@@ -47,6 +49,7 @@ def peers(session: Session, game: Game) -> list[Game]:
             Game.game_number == game.game_number,
             Game.status == GameStatus.FINISHED,
             Game.id != game.id,
+            ~Player.asked_for_erasure,
         )
     )
     return list(session.scalars(query.order_by(Game.player_id).limit(MAX_PEERS)))

@@ -9,7 +9,7 @@ import av
 from av.video.reformatter import ColorRange, Colorspace, VideoReformatter
 from PIL import Image
 
-from app.replay.showing import MAX_SIDE_BY_SIDE, Showing
+from app.replay.showing import Showing
 from app.replay.verification import differences
 from app.video.cut import Cut
 from app.video.panel import Panel
@@ -36,8 +36,6 @@ def write_video(
     shown: Sequence[Showing], cut: Cut, path: Path, report: Callable[[float], None]
 ) -> dict[str, Any]:
     """Returns the video's length and size. `report` is given the share that is done."""
-    if len(shown) > MAX_SIDE_BY_SIDE:
-        raise InputError(f"a video shows at most {MAX_SIDE_BY_SIDE} games")
     for one in shown:
         if problems := differences(one.outcome, replay(one.record)):
             raise InputError(f"{one.name}, {one.detail}, no longer replays: {problems[0]}")

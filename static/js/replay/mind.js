@@ -24,7 +24,7 @@ export class Mind {
       (workings.rules[rule].compiled ? compiled : interpreted).push([from, to, 1]);
     }
     const lanes = find(".lanes", HTMLElement, figure);
-    this.#strip = new Strip(lanes, "Rules", 0, 1, [interpreted, compiled]);
+    this.#strip = new Strip(lanes, "compiled", 0, 1, [interpreted, compiled]);
     const { lamp } = this.#strip;
     lamp.parentElement?.classList.add("rules");
     lamp.textContent = `${Math.round((100 * compiled.length) / (workings.firings.length || 1))}%`;
