@@ -49,7 +49,7 @@ def video(game_id: str) -> ResponseReturnValue:
         if isinstance(found, Job):
             abort(409, "A model in this replay has not played yet. Wait for it, or remove it.")
         shown.append(found)
-    cut = Cut(_number("from_s") or 0, _number("to_s"), _number("scale") or 1)
+    cut = Cut(**{name: _number(name) for name in vars(Cut()) if request.form.get(name)})
     cut.ticks(max(one.saved_tick for one in shown))
     arguments = {"game_ids": [one.id for one in shown], **vars(cut)}
     title = f"Video of game {game.game_number} of {game.player_id}"
@@ -70,9 +70,9 @@ def _job(job_id: str, kind: str) -> Job:
     return job
 
 
-def _number(field: str) -> float | None:
-    text = request.form.get(field, "").strip()
+def _number(field: str) -> float:
+    text = request.form[field]
     try:
-        return float(text) if text else None
+        return float(text)
     except ValueError:
         raise InputError(f"{field} must be a number, not {text[:20]!r}") from None

@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import Any
 
 import av
+import numpy as np
 from av.video.reformatter import ColorRange, Colorspace, VideoReformatter
 from PIL import Image
 
@@ -20,8 +21,10 @@ from simulation.games.record import replay
 GAP_PX = 4
 GAP_COLOUR = "#26362d"
 ENCODER_OPTIONS = {
-    "preset": "veryfast",
-    "crf": "20",
+    # Against "veryfast" with B-frames, this takes a third less time and about twice the space.
+    "preset": "superfast",
+    "bf": "0",
+    "crf": "21",
     # A key frame every two seconds lets a player seek.
     "g": str(2 * TICKS_PER_S),
     # Players guess differently at colours that are not declared.
@@ -44,12 +47,14 @@ def write_video(
     # With its index at the front, the file plays before it has all arrived.
     with av.open(path, "w", "mp4", options={"movflags": "+faststart"}) as file:
         stream = file.add_stream("libx264", TICKS_PER_S, ENCODER_OPTIONS)
-        stream.pix_fmt, stream.thread_type = "yuv420p", "FRAME"
+        codec = stream.codec_context
+        codec.pix_fmt, codec.thread_type = "yuv420p", "FRAME"
         for number, picture in enumerate(frames(shown, ticks, cut.scale)):
             if number == 0:
-                stream.width, stream.height = picture.size
+                codec.width, codec.height = picture.size
+            pixels = np.frombuffer(picture.tobytes("raw", "RGBX"), np.uint8)
             frame = reformatter.reformat(
-                av.VideoFrame.from_bytes(picture.tobytes("raw", "RGBX"), *picture.size, "rgba"),
+                av.VideoFrame.from_numpy_buffer(pixels.reshape(picture.height, -1, 4), "rgba"),
                 format="yuv420p",
                 dst_colorspace=Colorspace.ITU709,
                 dst_color_range=ColorRange.MPEG,

@@ -1,8 +1,9 @@
+from functools import partial
+
 import pytest
 
 from app.store.schema import open_database
-from simulation.games.record import new_setup
-from tests.support.played import add_player, mashed
+from tests.support.played import add_short_games
 
 
 @pytest.fixture
@@ -22,9 +23,4 @@ def database(home):
 @pytest.fixture
 def play(database):
     """Stores a player who has played so many short games, and gives the games' IDs."""
-
-    def add(count, game="youturn", ticks=150):
-        setups = [new_setup(game, {"ticks": ticks}, seed) for seed in range(count)]
-        return database.write(add_player, map(mashed, setups))
-
-    return add
+    return partial(database.write, add_short_games)

@@ -6,8 +6,9 @@ from app.play_log import Edge
 from app.store import games, players, studies
 from app.store.tables import Batch, PlayerKind, StudyState
 from app.study.studyfile import bundled_paths, read_study_file
+from simulation.games.catalogue import rules_for
 from simulation.games.contract import Input
-from simulation.games.record import Run
+from simulation.games.record import Run, new_setup
 
 
 def mashed(setup):
@@ -39,3 +40,9 @@ def add_player(session, runs, kind=PlayerKind.BOT):
         session.add(Batch(game_id=game.id, edges=[Edge(*entry) for entry in run.inputs]))
         game_ids.append(game.id)
     return game_ids
+
+
+def add_short_games(session, count, game="youturn", ticks=150):
+    """A Navigation episode is short as it is."""
+    parameters = {} if rules_for(game).episodic else {"ticks": ticks}
+    return add_player(session, [mashed(new_setup(game, parameters, n)) for n in range(count)])
