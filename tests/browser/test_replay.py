@@ -171,5 +171,6 @@ def test_the_video_draws_what_the_canvas_draws(page):
             np.asarray(picture.convert("RGB").reduce(4), float)
             for picture in (canvas, Painter(stage, 1).draw(scene))
         )
-        print(rules.name, np.abs(one - other).sum() / one.sum(), np.abs(one - other).max())
-        assert np.abs(one - other).sum() < 0.2 * one.sum(), rules.name
+        # Edges and letters are smoothed differently, but nothing may be missing or out of place.
+        difference = np.abs(one - other)
+        assert difference.sum() < 0.25 * one.sum() and difference.max() < 90, rules.name

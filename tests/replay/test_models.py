@@ -75,7 +75,7 @@ def test_the_workings_are_those_of_this_game_alone():
         ticks, settings = zip(*control["changes"], strict=True)
         assert ticks[0] == 0 and list(ticks) == sorted(ticks)
         assert settings[0] == before["changes"][-1][1]
-        assert settings[-1] == pilot.mind.goal.get(trial.slot)
+        assert settings[-1] == pilot.mind.goal.slot(trial.slot).read()
 
 
 def test_the_search_finds_what_reading_every_curve_would_and_reads_less():
