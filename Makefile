@@ -1,23 +1,35 @@
 PYTHON ?= python3
 BIN := .venv/bin
 PIP := $(BIN)/python -m pip install --quiet --disable-pip-version-check -c constraints.txt
+# More processes than two cores would suggest, since tests that play in real time mostly wait.
+PYTEST := $(BIN)/pytest --numprocesses=3 --dist=loadfile
 HOT_SOURCE := $(wildcard simulation/actr/*.py simulation/games/*.py simulation/players/*.py)
 
-.PHONY: run install test test-compiled lint
+.PHONY: run install test test-compiled test-postgresql test-install test-tools lint
 
 run: install
 	$(BIN)/hexlab demo
 
 install: .venv/compiled
 
-test: .venv/installed-test
-	@sh .ci/get-chromium $(BIN)/python
-	$(BIN)/pytest
+# The plain source, whether or not there is a build.
+test: test-tools
+	HEXLAB_UNCOMPILED=1 $(PYTEST)
 
 # The simulation's tests again on the mypyc build, and the test that both paths play alike.
-test-compiled: .venv/installed-test .venv/compiled
+test-compiled: test-tools .venv/compiled
 	$(BIN)/python -c 'from simulation import compiled; assert compiled.is_compiled()'
-	$(BIN)/pytest tests/actr tests/players
+	$(PYTEST) tests/actr tests/games tests/players
+
+# What is stored, assigned, paid and queued, and several hosts behind nginx.
+test-postgresql: test-tools
+	bash .ci/with-postgresql $(PYTEST) tests/store tests/study tests/deploy tests/console tests/replay
+
+test-install: test-tools .venv/installed-lint
+	bash .ci/check-install
+
+test-tools: .venv/installed-test
+	@sh .ci/get-chromium $(BIN)/python
 
 lint: .venv/installed-lint .ci/node_modules
 	$(BIN)/ruff check .

@@ -22,7 +22,7 @@ x-hexlab: &hexlab
 services:
   server:
     <<: *hexlab
-    command: [hexlab, serve, --host, 0.0.0.0, --workers, "${WORKERS:-2}"]
+    command: [hexlab, serve, --workers, "${WORKERS:-2}"]
     # Time to pause and save every game.
     stop_grace_period: 40s
 

@@ -16,17 +16,18 @@ from app.store.tables import StudyState
 from app.study.definition import StudyDefinition
 from tests.support.databases import database_url, url_setting
 
-HEXLAB = str(Path(sys.executable).with_name("hexlab"))
+# .ci/check-install points this at a Hexlab outside the checkout.
+HEXLAB = os.environ.get("HEXLAB_TEST_COMMAND") or str(Path(sys.executable).with_name("hexlab"))
 
 
 def environment(home, **more):
     """Whatever the shell has set, a test reaches no real database or recruiter."""
-    inherited = {name: value for name, value in os.environ.items() if "HEXLAB_PRO" not in name}
+    kept = ("HEXLAB_UNCOMPILED",)
+    inherited = {n: v for n, v in os.environ.items() if n in kept or not n.startswith("HEXLAB_")}
     return {
         **inherited,
         "HEXLAB_HOME": str(home or ""),
         "HEXLAB_DATABASE_URL": url_setting(home),
-        "HEXLAB_URL": "",
         **more,
     }
 
