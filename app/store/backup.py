@@ -38,7 +38,9 @@ class Contents(NamedTuple):
 
 
 def contents(session: Session) -> Contents:
-    counted = (Study.name.distinct(), Player.study_id, Game.id, LedgerEntry.id)
+    # A game has its row before it begins, and `count` passes over what is null.
+    begun = func.nullif(Game.saved_tick, 0)
+    counted = (Study.name.distinct(), Player.study_id, begun, LedgerEntry.id)
     return Contents(*(session.scalars(select(func.count(one))).one() for one in counted))
 
 

@@ -11,6 +11,7 @@ x-hexlab: &hexlab
     HEXLAB_URL: https://${HEXLAB_DOMAIN:?set it in .env}
     # Docker's own networks. Only the proxy publishes a port.
     HEXLAB_PROXIES: 10.0.0.0/8,172.16.0.0/12,192.168.0.0/16
+    HEXLAB_WORKERS: ${HEXLAB_WORKERS:-2}
     HEXLAB_PROLIFIC_TOKEN: ${HEXLAB_PROLIFIC_TOKEN:-}
   volumes:
     - data:/data
@@ -22,7 +23,6 @@ x-hexlab: &hexlab
 services:
   server:
     <<: *hexlab
-    command: [hexlab, serve, --workers, "${WORKERS:-2}"]
     # Time to pause and save every game.
     stop_grace_period: 40s
 
