@@ -72,7 +72,7 @@ def reel(game_id: str, side: str, token: str | None = None) -> ResponseReturnVal
 def compare() -> ResponseReturnValue:
     """Takes a form on which games were ticked."""
     first, *others = request.args.getlist("game") or abort(400, "Choose the games to compare.")
-    return redirect(link(first, others or ["model"]))
+    return redirect(link(first, others) if others else url_for(".page", game_id=first))
 
 
 @blueprint.errorhandler(InputError)

@@ -3,9 +3,10 @@
 import math
 from functools import lru_cache
 
-from PIL import Image
+from PIL import Image, ImageColor
 
 from app.video.stamps import Stamp, opacity_of, shape_stamp, text_stamp
+from simulation.errors import InputError
 from simulation.games.scene import Point, Readout, Scene, Shape, Sprite, Stage
 
 TEXT, QUIET, GREEN, YELLOW, TROUGH = "#f2f7f4", "#8fa398", "#35e06f", "#ffe14d", "#1c2a22"
@@ -18,6 +19,8 @@ STAMPS_KEPT = 256
 
 class Painter:
     def __init__(self, stage: Stage, scale: float) -> None:
+        for name, shape in stage.shapes.items():
+            _check_colours(name, shape)
         self._stage = stage
         self._scale = scale
         self.size = (round(stage.width_px * scale), round(stage.height_px * scale))
@@ -101,6 +104,16 @@ class Painter:
             self.box(picture, colour, left, top + height * (1 - share), width, height * share)
         else:
             self.box(picture, colour, left, top, width * share, height)
+
+
+def _check_colours(name: str, shape: Shape) -> None:
+    """A canvas knows more ways to write a colour than Pillow does."""
+    for colour in filter(None, (shape.colour, shape.fill)):
+        try:
+            ImageColor.getrgb(colour)
+        except ValueError:
+            advice = "write it as #rrggbb or #rrggbbaa"
+            raise InputError(f"a video cannot draw {name!r} in {colour}; {advice}") from None
 
 
 def _steps_for(shape: Shape) -> int:

@@ -11,9 +11,12 @@ from app.replay.lanes import lanes_of
 from app.store import showings
 from app.store.tables import Batch
 from app.video.film import frames
+from app.video.painter import Painter
+from simulation.errors import InputError
 from simulation.games.catalogue import ALL_RULES
 from simulation.games.contract import Input
 from simulation.games.record import Record, new_setup
+from simulation.games.scene import Shape, Stage
 
 
 def video(*arguments):
@@ -63,6 +66,12 @@ def test_a_tap_within_one_tick_shows_and_a_key_held_to_the_end_stays_down():
     edges = [(3, "fire", 1), (3, "fire", 0), (5, "fire", 1), (6, "fire", 1), (12, "fire", 0)]
     lane = lanes_of(Record(new_setup("youturn"), [Input(*edge) for edge in edges]), 9)[-1]
     assert [tick for tick in range(12) if lane.value_at(tick)] == [3, 5, 6, 7, 8, 9]
+
+
+def test_a_colour_that_only_a_browser_knows_is_named():
+    shapes = {"ball": Shape("oklch(70% 0.1 200)", ())}
+    with pytest.raises(InputError, match="cannot draw 'ball' in oklch"):
+        Painter(Stage(10, 10, 1, shapes, (), (), {}), 1)
 
 
 def test_a_model_can_be_added_and_labels_given(play, tmp_path):
