@@ -24,7 +24,11 @@ MODULES = {
         "buffers composition conditions controller declarative functions linking matcher mind"
         " motor noise perception procedural production rule scheduler temporal tracker"
     ),
-    "games": "flight flight_measures fortress fortress_measures geometry record track track_rules",
+    "games": (
+        "flight flight_measures fortress fortress_measures geometry minefield navigation record"
+        " sonar track track_rules"
+    ),
+    "players/navigation": "action_models categories controller policy q_models tabula_rasa tree",
     "players": "cockpit fortress_view track_view view",
 }
 

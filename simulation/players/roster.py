@@ -1,12 +1,14 @@
 """Which models can play which game."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import asdict, dataclass, field
+from functools import partial
 from typing import Final, Protocol
 
 from simulation.errors import InputError
 from simulation.games.record import Record, Run, Setup
-from simulation.players.navigation import learners
+from simulation.players.navigation import family, learners
+from simulation.players.navigation.categories import Summary
 from simulation.players.pilot import PLAYABLE, Pilot
 from simulation.players.population import TYPICAL
 
@@ -47,11 +49,21 @@ def _start_pilot(seed: int, earlier: Iterable[Record] = ()) -> Pilot:
 
 ACT_R: Final = Model("act-r", "ACT-R", _start_pilot, asdict(TYPICAL))
 
-_NAVIGATORS: Final = (Model("controller", "Controller (729 states)", learners.Expert),)
+
+def _navigators() -> Iterator[Model]:
+    for member in family.MEMBERS:
+        yield Model(member.name, member.label, partial(learners.Explorer, member, Summary.LEAST))
+    yield Model("controller", "Controller (729 states)", learners.Expert)
+    yield Model("tabula-rasa", "Tabula rasa", learners.Novice)
+    for member in (family.M_FOCUS, family.M_FOCUS_DERIV):
+        start = partial(learners.Understudy, member, Summary.LEAST)
+        label = f"{member.label}, trained on this player"
+        yield Model(f"{member.name}-person", label, start, needs_person=True)
+
 
 _ROSTER: Final[dict[str, tuple[Model, ...]]] = {
     **dict.fromkeys(PLAYABLE, (ACT_R,)),
-    "navigation": _NAVIGATORS,
+    "navigation": tuple(_navigators()),
 }
 
 

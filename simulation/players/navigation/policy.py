@@ -5,12 +5,12 @@ from typing import Final
 
 from simulation.games.minefield import BEARING, MOST_TURN_DEG, SUCCESS, Minefield, Voyage
 from simulation.games.navigation import CRUISE_SPEED
+from simulation.games.sonar import SEGMENTS
 
 # A turn in degrees, and a speed.
 Action = tuple[int, int]
 
-# The three actions of the M and Q models are these turns, at cruising speed.
-TURNS: Final = (-MOST_TURN_DEG, 0, MOST_TURN_DEG)
+FOCUS_THRESHOLD: Final = 150
 _TIE: Final = 1e-9
 
 
@@ -27,7 +27,10 @@ class Policy:
 
 
 class Chooser(Policy):
-    """Takes the turn that it rates best, and breaks ties by chance. This one rates all alike."""
+    """Goes left, straight or right at cruising speed, whichever it rates best.
+
+    Ties are broken by chance. This class itself rates all three alike, and so plays at random.
+    """
 
     def ratings(self, readings: list[int]) -> tuple[float, float, float]:
         return 0.0, 0.0, 0.0
@@ -47,6 +50,27 @@ class Chooser(Policy):
     def act(self, readings: list[int]) -> Action:
         best = self.best_turns(readings)
         return best[self.below(len(best)) if len(best) > 1 else 0], CRUISE_SPEED
+
+
+class Focus(Chooser):
+    """Attends to the mines when they are near, and otherwise to the target.
+
+    The paper's words ask that all seven sonars be under the threshold. That hardly ever happens,
+    so one is enough unless `sonars_needed` says otherwise.
+    """
+
+    def __init__(self, avoid: Chooser, seek: Chooser, sonars_needed: int, seed: int) -> None:
+        super().__init__(seed)
+        self.avoid = avoid
+        self.seek = seek
+        self.sonars_needed = sonars_needed
+
+    def ratings(self, readings: list[int]) -> tuple[float, float, float]:
+        near = 0
+        for segment in range(SEGMENTS):
+            if readings[segment] < FOCUS_THRESHOLD:
+                near += 1
+        return (self.avoid if near >= self.sonars_needed else self.seek).ratings(readings)
 
 
 class Beeline(Policy):
