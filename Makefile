@@ -3,7 +3,7 @@ BIN := .venv/bin
 PIP := $(BIN)/python -m pip install --quiet --disable-pip-version-check -c constraints.txt
 # More processes than two cores would suggest, since tests that play in real time mostly wait.
 PYTEST := $(BIN)/pytest --numprocesses=3 --dist=loadfile
-HOT_SOURCE := $(wildcard simulation/actr/*.py simulation/games/*.py simulation/players/*.py)
+HOT_SOURCE := $(wildcard simulation/actr/*.py simulation/games/*.py simulation/players/*.py simulation/players/*/*.py)
 
 .PHONY: run install test test-compiled test-postgresql test-install test-tools lint
 

@@ -29,6 +29,8 @@ from simulation.games.scene import Audience
 log = logging.getLogger(__name__)
 
 COUNTDOWN_S = 3
+# Before the first tick of an episode, of which someone plays hundreds.
+EPISODE_COUNTDOWN_S = 1
 HAND_IN_GRACE_S = 1
 
 Answer = dict[str, object]
@@ -60,19 +62,16 @@ class Host:
         saved = self._database.read(progress.load, game_id)
         game = saved.game
         if game.status == GameStatus.FINISHED:
-            return {"status": "finished", "measures": game.measures}
+            # An episode's last scene stays on the screen as its result.
+            still = _still(saved) if game.setup.rules.episodic else {}
+            return {"status": "finished", "measures": game.measures, **still}
         if game.lease_until > time.time():
             return ELSEWHERE
         verdict = self._database.read(gate.judge, game_id)
         if not verdict.may_play:
             self._database.write(gate.enforce, game_id)
             return OVER
-        return {
-            "status": "ready",
-            "tick": game.saved_tick,
-            "scene": _restore(saved).live.scene(Audience.PLAYER),
-            "pauses_left": verdict.pauses_left,
-        }
+        return {"status": "ready", "pauses_left": verdict.pauses_left, **_still(saved)}
 
     def resume(self, game_id: str, wire: Wire) -> Answer:
         """Start a countdown. Play begins when it ends, with every key up."""
@@ -85,10 +84,12 @@ class Host:
             return RESTARTING
         if game_id in self.seats:
             return ELSEWHERE
-        position = self._database.write(gate.begin_stretch, saved.position, forced, COUNTDOWN_S)
+        brief = saved.game.setup.rules.episodic and tick == 0
+        countdown_s = EPISODE_COUNTDOWN_S if brief else COUNTDOWN_S
+        position = self._database.write(gate.begin_stretch, saved.position, forced, countdown_s)
         if position is None or game_id in self.seats:
             return ELSEWHERE
-        start_s = beat_after(time.monotonic() + COUNTDOWN_S)
+        start_s = beat_after(time.monotonic() + countdown_s)
         seat = Seat(LiveStretch(timeline, position), wire, start_s - tick / TICKS_PER_S)
         seat.save_due_s = start_s
         self.seats[game_id] = seat
@@ -161,6 +162,10 @@ def _restore(saved: SavedGame) -> Timeline:
     for _ in politely(run.follow(inputs, until_tick=tick)):
         pass
     return Timeline(run, [entry for entry in inputs if entry.tick > tick])
+
+
+def _still(saved: SavedGame) -> Answer:
+    return {"tick": saved.game.saved_tick, "scene": _restore(saved).live.scene(Audience.PLAYER)}
 
 
 def _reseat(saved: SavedGame, resume_number: int, wire: Wire) -> Seat | None:

@@ -8,6 +8,8 @@ export class Keyboard {
   /** Called when releases may no longer reach the page. */
   onLost = () => {};
   #controls;
+  /** @type {Set<string>} */
+  #heldCodes = new Set();
 
   /** @param {Record<string, string>} controls The control for each `KeyboardEvent.code`. */
   constructor(controls) {
@@ -29,7 +31,12 @@ export class Keyboard {
     if (!control || (value && (event.ctrlKey || event.metaKey))) return;
     // Space must neither scroll the page nor press whichever button has the focus.
     event.preventDefault();
-    if (event.repeat || this.held.has(control) === Boolean(value)) return;
+    if (event.repeat) return;
+    if (value) this.#heldCodes.add(event.code);
+    else this.#heldCodes.delete(event.code);
+    // A control with two keys is down while either is.
+    const down = [...this.#heldCodes].some((code) => this.#controls.get(code) === control);
+    if (this.held.has(control) === down) return;
     if (value) this.held.add(control);
     else this.held.delete(control);
     this.onEdge(control, value, event.timeStamp);
@@ -37,6 +44,7 @@ export class Keyboard {
 
   #lose() {
     this.held.clear();
+    this.#heldCodes.clear();
     this.onLost();
   }
 }

@@ -20,9 +20,12 @@ export function findAll(selector, within = document) {
   return /** @type {HTMLElement[]} */ ([...within.querySelectorAll(selector)]);
 }
 
-/** What the server wrote into the page for its script. */
-export function pageData() {
-  return JSON.parse(find("#page-data", HTMLScriptElement).text);
+/**
+ * What the server wrote into the page for its script.
+ * @param {Document} [page]
+ */
+export function pageData(page = document) {
+  return JSON.parse(find("#page-data", HTMLScriptElement, page).text);
 }
 
 /** @param {number} ms */

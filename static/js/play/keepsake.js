@@ -19,7 +19,8 @@ export class Keepsake {
   keep(leftover) {
     this.leftover = leftover;
     try {
-      sessionStorage.setItem(this.#key, JSON.stringify(leftover));
+      if (leftover) sessionStorage.setItem(this.#key, JSON.stringify(leftover));
+      else sessionStorage.removeItem(this.#key);
     } catch {
       // As above.
     }

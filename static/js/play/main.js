@@ -5,7 +5,9 @@ import { Keyboard } from "../keyboard.js";
 import { showStanding } from "../journey.js";
 import { find, pageData, sleep } from "../page.js";
 import { Speaker } from "../stage/speaker.js";
+import { Stick } from "../stick.js";
 import { Keepsake } from "./keepsake.js";
+import { nextEpisode } from "./onward.js";
 import * as overlay from "./overlay.js";
 import { playRound } from "./round.js";
 import { Stretch } from "./stretch.js";
@@ -13,12 +15,10 @@ import { View } from "./view.js";
 
 const RETRY_MS = 1000;
 
-/** @type {{token: string, game_id: string, controls: Record<string, string>, stage: Stage, standing_url: string}} */
-const { token, game_id, controls, stage, standing_url } = pageData();
-const connection = new Connection({ token, game_id });
-const { socket } = connection;
+/** @type {{token: string, game_id: string, controls: Record<string, string>, axes: Axis[], episodic: boolean, stage: Stage, standing_url: string}} */
+const { token, game_id, controls, axes, episodic, stage, standing_url } = pageData();
 const keyboard = new Keyboard(controls);
-const keepsake = new Keepsake(game_id);
+const stick = new Stick(axes);
 const speaker = new Speaker();
 const view = new View(stage, speaker, await loadPredictor());
 
@@ -28,8 +28,13 @@ async function loadPredictor() {
   return /** @type {Predictor} */ (new module.default(stage.predictor.constants));
 }
 
-/** Hand in what we hold and learn how the game stands, however long that takes. */
-async function openGame() {
+/**
+ * Hand in what we hold and learn how the game stands, however long that takes.
+ * @param {Connection} connection
+ * @param {Keepsake} keepsake
+ */
+async function openGame(connection, keepsake) {
+  const { socket } = connection;
   // The server will never take a leftover that it has called faulty.
   const dropLeftover = () => keepsake.keep(null);
   for (;;) {
@@ -46,8 +51,13 @@ async function openGame() {
   }
 }
 
-/** Resolves with why play stopped, or null if it could not start. */
-async function play() {
+/**
+ * Resolves with why play stopped, or null if it could not start.
+ * @param {Connection} connection
+ * @param {Keepsake} keepsake
+ */
+async function play(connection, keepsake) {
+  const { socket } = connection;
   overlay.showWait("connecting");
   const roundTripMs = await connection.roundTripMs(3);
   const start = await connection.ask("resume");
@@ -55,27 +65,46 @@ async function play() {
   const timing = { nowMs: performance.now(), roundTripMs, lastTick: stage.last_tick };
   const stretch = new Stretch(start, timing, (message) => socket.emit("keys", message));
   view.showStill(start.scene, start.tick);
-  const cause = await playRound(stretch, { socket, keyboard, speaker, keepsake, view });
+  const cause = await playRound(stretch, { socket, keyboard, stick, speaker, keepsake, view });
   overlay.showWait({ storage: "not_saved", network: "offline" }[cause] ?? "saving");
   return cause;
 }
 
-async function run() {
+/**
+ * @param {string} id
+ * @param {boolean} askedFor Whether the player has asked to start already.
+ */
+async function playGame(id, askedFor) {
+  const connection = new Connection({ token, game_id: id });
+  const keepsake = new Keepsake(id);
   let cause = keepsake.leftover?.cause ?? null;
   for (;;) {
-    const game = await openGame();
+    const game = await openGame(connection, keepsake);
+    if (game.scene) view.showStill(game.scene, game.tick);
     if (game.status === "finished") {
       overlay.showScore(game.measures);
-      socket.disconnect();
+      connection.socket.disconnect();
       showStanding(standing_url);
       return;
     }
-    view.showStill(game.scene, game.tick);
-    await overlay.offerStart(game.tick > 0, cause, game.pauses_left);
+    if (!askedFor || game.tick > 0) {
+      await overlay.offerStart(game.tick > 0, cause, game.pauses_left);
+    }
+    askedFor = false;
     speaker.wake();
-    cause = await play();
+    cause = await play(connection, keepsake);
   }
 }
+
+async function run() {
+  await playGame(game_id, false);
+  for (let id; episodic && (id = await nextEpisode()); ) await playGame(id, true);
+}
+
+stick.onButton = overlay.goOn;
+addEventListener("keydown", (event) => {
+  if (episodic && event.code === "Space" && !event.repeat) overlay.goOn();
+});
 
 const soundButton = find("#sound", HTMLButtonElement);
 soundButton.onclick = () => {

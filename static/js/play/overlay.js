@@ -75,6 +75,11 @@ export function offerStart(begun, cause, pausesLeft) {
   return new Promise((resolve) => (button.onclick = resolve));
 }
 
+/** Press the button that starts play or leads on, if one is showing. */
+export function goOn() {
+  findAll(".overlay:not([hidden]) :is(#start, #next)")[0]?.click();
+}
+
 /** @param {number} seconds */
 export function showCountdown(seconds) {
   find("#countdown", HTMLElement).textContent = String(seconds);

@@ -12,6 +12,7 @@ const OWN_CAUSES = ["requested", "hidden", "blur", "reload", "frozen"];
  * @typedef {object} Parts
  * @property {import("../../vendor/socket.io.esm.min.js").Socket} socket
  * @property {import("../keyboard.js").Keyboard} keyboard
+ * @property {import("../stick.js").Stick} stick
  * @property {import("../stage/speaker.js").Speaker} speaker
  * @property {import("./keepsake.js").Keepsake} keepsake
  * @property {import("./view.js").View} view
@@ -23,7 +24,7 @@ const OWN_CAUSES = ["requested", "hidden", "blur", "reload", "frozen"];
  * @param {Parts} parts
  * @returns {Promise<string>}
  */
-export function playRound(stretch, { socket, keyboard, speaker, keepsake, view }) {
+export function playRound(stretch, { socket, keyboard, stick, speaker, keepsake, view }) {
   return new Promise((resolve) => {
     const running = new AbortController();
     const { signal } = running;
@@ -31,6 +32,9 @@ export function playRound(stretch, { socket, keyboard, speaker, keepsake, view }
     const heldEarly = new Map([...keyboard.held].map((control) => [control, performance.now()]));
     let begun = false;
     let countdownS = 0;
+    /** @type {Map<string, number>} */
+    const axisValues = new Map();
+    let polledTick = -1;
 
     /** @param {string} cause */
     function stop(cause) {
@@ -58,11 +62,26 @@ export function playRound(stretch, { socket, keyboard, speaker, keepsake, view }
       return !stall;
     }
 
+    /**
+     * Once a tick, however fast the screen is. A stretch begins with every axis at rest.
+     * @param {number} nowMs
+     */
+    function pollStick(nowMs) {
+      const tick = Math.floor(stretch.timeAt(nowMs));
+      if (tick === polledTick) return;
+      polledTick = tick;
+      for (const [control, value] of stick.read()) {
+        if (value !== (axisValues.get(control) ?? 0)) stretch.press(control, value, nowMs);
+        axisValues.set(control, value);
+      }
+    }
+
     /** @param {number} nowMs */
     function animate(nowMs) {
       if (signal.aborted) return;
       requestAnimationFrame(animate);
       if (inPlay(nowMs)) {
+        pollStick(nowMs);
         stretch.drew(nowMs);
         keepsake.keep(stretch.leftover("reload"));
         view.showPlay(stretch, Math.max(nowMs, stretch.startMs));
