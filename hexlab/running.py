@@ -19,6 +19,7 @@ from simulation.players.variants import STANDARD, Variant
 from simulation.replication.catalogue import REPRODUCTIONS
 from simulation.replication.design import PAPER_RUNS
 from simulation.replication.findings import Findings
+from simulation.replication.navigation_protocol import Design
 from simulation.replication.track_schedules import track_schedules
 
 # More processes would each run the caller's script again, unless it guards against that.
@@ -92,7 +93,7 @@ def simulate(
 def reproduce(
     name: str,
     out: Path | str,
-    runs: int = PAPER_RUNS,
+    runs: int | None = None,
     seed: int = 0,
     *,
     workers: Workers = THIS_PROCESS,
@@ -100,15 +101,26 @@ def reproduce(
     logged_runs: int | None = None,
     seconds: int | None = None,
 ) -> Findings:
-    """Write a reproduction's data and report, continuing from any runs that `out` holds."""
+    """Write a reproduction's data and report, continuing from any runs that `out` holds.
+
+    `runs` is by default the paper's: 100 models in each condition, or 10 repetitions of navigation.
+    """
+    if name == "navigation":
+        # SciPy takes half a second to import, which nothing else here should pay.
+        from app.jobs import navigation
+
+        if logged_runs is not None or seconds:
+            raise InputError("navigation takes neither `logged_runs` nor `seconds`")
+        design = Design(seed=seed) if runs is None else Design(runs, seed=seed)
+        return navigation.reproduce(design, Path(out), Path(people) if people else None, workers)
     if name == "track-schedules" and people is not None:
         chosen = track_schedules(read_people_means(Path(people)))
     elif name in REPRODUCTIONS and people is None:
         chosen = REPRODUCTIONS[name]
     else:
-        names = ", ".join(REPRODUCTIONS)
+        names = ", ".join([*REPRODUCTIONS, "navigation"])
         raise InputError(f"choose track-schedules with `people`, or without it one of {names}")
-    sample = reproduction.Sample(runs, seed, logged_runs, seconds)
+    sample = reproduction.Sample(PAPER_RUNS if runs is None else runs, seed, logged_runs, seconds)
     return reproduction.reproduce(chosen, Path(out), sample, workers)
 
 

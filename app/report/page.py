@@ -49,13 +49,13 @@ def credit(seed: int) -> str:
     return f"Hexlab {version('hexlab')}, model version {model_version()}, seed {seed}."
 
 
-def report_page(report: Report) -> str:
+def report_page(report: Report, template: str = "report.html") -> str:
     templates = Environment(
         loader=FileSystemLoader(resources.TEMPLATES), autoescape=True, undefined=StrictUndefined
     )
     templates.filters.update(number=number, interval=interval, image=data_url)
     tally = Counter(claim.verdict for claim in report.findings.claims if claim.criterion)
-    return templates.get_template("report.html").render(
+    return templates.get_template(template).render(
         report=report, findings=report.findings, tally=tally
     )
 

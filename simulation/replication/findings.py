@@ -13,6 +13,9 @@ from simulation.replication.figures import Figure
 class Verdict(StrEnum):
     MET = "met"
     MISSED = "missed"
+    # The same two, for a statement that is the paper's own.
+    REPRODUCED = "reproduced"
+    NOT_REPRODUCED = "not reproduced"
     # There were too few models, or too few events, to give a value.
     NOT_MEASURED = "not measured"
     # The claim has no criterion, or the games were not the paper's.

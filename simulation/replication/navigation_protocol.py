@@ -20,7 +20,9 @@ PARAMETERS: Final = new_setup("navigation").parameters
 BEELINE: Final = "Straight for the target"
 RANDOM: Final = "Random turns"
 CONTROLLER: Final = "Controller"
+COINLESS: Final = "Controller without its coin"
 TABULA_RASA: Final = "Tabula rasa"
+BASELINES: Final = (BEELINE, RANDOM, CONTROLLER, COINLESS, TABULA_RASA)
 
 
 @dataclass(frozen=True)
@@ -81,6 +83,8 @@ class Piece:
     def _baselines(self, tests: list[Minefield]) -> list[Score]:
         design = self.design
         expert = controller.tuned(self._fields("train", design.tuning_episodes), self._seed("tune"))
+        coinless = controller.Controller(expert.cutoffs, 0)
+        coinless.draw = lambda: 0.0
         novice = tabula_rasa.TabulaRasa(self._seed(TABULA_RASA))
         for field in self._fields("train", design.tabula_rasa_episodes):
             novice.practise(field)
@@ -91,6 +95,7 @@ class Piece:
                 (BEELINE, Beeline(0), 0, ()),
                 (RANDOM, Chooser(self._seed(RANDOM)), 0, ()),
                 (CONTROLLER, expert, design.tuning_episodes, expert.cutoffs),
+                (COINLESS, coinless, design.tuning_episodes, expert.cutoffs),
                 (TABULA_RASA, novice, design.tabula_rasa_episodes, ()),
             )
         ]
