@@ -5,7 +5,7 @@ fixed, and what is left to do in each cycle is a short list of checks.
 """
 
 from simulation.actr.buffers import FULL, Module, Request, Slot, Source
-from simulation.actr.conditions import Check, Computed, Constant, Indirect, new_check
+from simulation.actr.conditions import Check, Computed, Constant, Indirect, Predicate, new_check
 from simulation.actr.kinds import HARVESTED
 from simulation.actr.production import Call, Clause, Fact, Term, Value, is_variable, variables_in
 from simulation.actr.rule import Rule
@@ -66,7 +66,10 @@ class Instantiation:
 class Linker:
     def __init__(self, modules: dict[str, Module]) -> None:
         self._modules = modules
-        self._checks: dict[str, Check] = {}
+        # One of each serves all rules, so that sources can be told apart by identity.
+        self._checks: dict[tuple[str, Source, Source], Check] = {}
+        self._computed: dict[tuple[str, Source, Source], Computed] = {}
+        self._indirect: dict[tuple[Module, Source, bool], Indirect] = {}
         self._constants: dict[Value, Constant] = {}
         self._sources: dict[str, Source] = {}
 
@@ -74,10 +77,12 @@ class Linker:
         """None if the rule cannot match with this goal state and this fact."""
         self._sources = {}
         linked = Instantiation(rule, fact)
-        for comparison, left, right in self._conditions(rule, state, dict(fact or ())):
-            check = new_check(comparison, left, right)
+        for condition in self._conditions(rule, state, dict(fact or ())):
+            check = self._checks.get(condition)
+            if check is None:
+                check = self._checks[condition] = new_check(*condition)
             if check.bits:
-                linked.checks.append(self._checks.setdefault(check.name, check))
+                linked.checks.append(check)
             elif not check.holds():
                 return None
         linked.checks.sort(key=_steadiest_first)
@@ -140,8 +145,14 @@ class Linker:
 
     def _source(self, term: Term) -> Source:
         if isinstance(term, Call):
-            return Computed(term.function, self._source(term.left), self._source(term.right))
+            call = (term.function, self._source(term.left), self._source(term.right))
+            if call not in self._computed:
+                self._computed[call] = Computed(*call)
+            return self._computed[call]
         return self._sources[term] if is_variable(term) else self._constant(term)
+
+    def _named_by(self, module: Module, name: Source, is_query: bool) -> Source:
+        return self._indirect.setdefault((module, name, is_query), Indirect(module, name, is_query))
 
     def _fixed_slot(self, clause: Clause) -> str:
         name = self._source(clause.slot)
@@ -154,7 +165,7 @@ class Linker:
             return self._constant(retrieved.get(self._fixed_slot(test)))
         module, name = self._module(test.buffer), self._source(test.slot)
         if name.bits:
-            return Indirect(module, name, is_query=False)
+            return self._named_by(module, name, is_query=False)
         if test.buffer == "goal" and name.read() == "state":
             return self._constant(state)
         return module.slot(str(name.read()))
@@ -162,11 +173,11 @@ class Linker:
     def _queried(self, query: Clause) -> Source:
         module, name = self._module(query.buffer), self._source(query.slot)
         if name.bits:
-            return Indirect(module, name, is_query=True)
+            return self._named_by(module, name, is_query=True)
         if name.name not in module.queries:
             raise InputError(f"the {query.buffer} buffer has no query {name.name!r}")
         return module.queries[name.name]
 
 
 def _steadiest_first(check: Check) -> tuple[bool, int, str]:
-    return not check.name.startswith(("(= ", "(- ")), check.volatility, check.name
+    return isinstance(check, Predicate), check.volatility, check.name

@@ -27,8 +27,10 @@ def draw_interval_s(noise: Noise, schedule: Schedule) -> float:
 
 class Tracker:
     def __init__(self, least: float, most: float, temperature: float, schedule: Schedule) -> None:
-        self.least = least
-        self.most = most
+        # Rounded, so that a setting that should be a whole number of clock ticks is one.
+        self.settings = [
+            round(least + (most - least) * choice / (CHOICES - 1), 9) for choice in range(CHOICES)
+        ]
         self.first_temperature = temperature
         self.schedule = schedule
         self.active_s = 0.0
@@ -40,8 +42,7 @@ class Tracker:
             self._add(_centred(choice), 0.0, PRIOR_S)
 
     def setting(self, choice: int) -> float:
-        # Rounded, so that a setting that should be a whole number of clock ticks is one.
-        return round(self.least + (self.most - self.least) * choice / (CHOICES - 1), 9)
+        return self.settings[choice]
 
     def payoff(self, choice: int) -> float:
         x = _centred(choice)

@@ -18,6 +18,8 @@ from simulation.players.view import View
 SCORE: Final = "score"
 POINTS_PER_OUTCOME: Final = 10
 NO_EDGES: Final[tuple[Input, ...]] = ()
+# Makes a named tuple without running its constructor, which mypyc cannot compile.
+_new_tuple: Final = tuple.__new__
 
 
 class Cockpit:
@@ -48,7 +50,7 @@ class Cockpit:
 
     def _edges(self, tick: int) -> list[Input]:
         strokes = self._mind.motor.strokes
-        edges = [Input(tick, FINGER_KEYS[finger], value) for finger, value in strokes]
+        edges = [_new_tuple(Input, (tick, FINGER_KEYS[finger], down)) for finger, down in strokes]
         strokes.clear()
         return edges
 

@@ -1,6 +1,8 @@
 """One simulated person, who plays game after game and keeps what they learn."""
 
-from collections.abc import Sequence
+import gc
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from typing import Final
 
 from simulation.actr.controller import Control
@@ -22,6 +24,18 @@ from simulation.players.variants import (
 )
 
 PLAYABLE: Final = frozenset(instructions(TYPICAL.strategy))
+
+
+@contextmanager
+def _collector_paused() -> Iterator[None]:
+    """A game makes thousands of lasting objects, and collecting meanwhile took 20% of its time."""
+    was_on = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_on:
+            gc.enable()
 
 
 class Pilot:
@@ -71,7 +85,8 @@ class Pilot:
             mind.goal.put(slot, value)
         mind.goal.put("state", "new-game")
         run = Run(setup)
-        Cockpit(mind, run, self.variant.feedback).fly()
+        with _collector_paused():
+            Cockpit(mind, run, self.variant.feedback).fly()
         return run
 
     def take_up(self, game: str) -> None:
