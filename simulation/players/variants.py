@@ -10,17 +10,18 @@ from simulation.actr.settings import MotorTimes, Schedule, Settings, member
 from simulation.errors import InputError
 from simulation.players.population import Traits
 
+# docs/calibration.md says how these were found.
 TUNED_VALUES: Final = {
-    "autoturn": {"delay": 13.0, "time-to-outer": 3.0, "distance": 0.5, "thrust-ms": 100.0},
+    "autoturn": {"delay": 13.0, "time-to-outer": 2.6, "distance": 0.18, "thrust-ms": 77.0},
     "youturn": {
         "delay": 13.0,
-        "time-to-outer": 3.0,
-        "distance": 0.5,
-        "thrust-ms": 100.0,
-        "aim": 9.0,
-        "thrust-angle": 110.0,
+        "time-to-outer": 3.4,
+        "distance": 0.34,
+        "thrust-ms": 92.0,
+        "aim": 8.6,
+        "thrust-angle": 118.0,
     },
-    "track": {"aim": 9.0, "speed": 2.5, "press-point": 25.0, "stop-angle": 20.0, "thrust-ms": 90.0},
+    "track": {"aim": 12.3, "speed": 4.0, "press-point": 8.8, "stop-angle": 12.0, "thrust-ms": 67.0},
 }
 CONTROL_NAMES: Final = sorted({name for values in TUNED_VALUES.values() for name in values})
 
