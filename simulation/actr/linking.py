@@ -29,10 +29,11 @@ class Order:
 
 
 class Instantiation:
+    """A rule's actions."""
+
     def __init__(self, rule: Rule, fact: Fact | None) -> None:
         self.rule = rule
         self.fact = fact
-        self.checks: list[Check] = []
         self.writes: list[Write] = []
         self.orders: list[Order] = []
         self.clears: list[Module] = []
@@ -63,6 +64,18 @@ class Instantiation:
         return True
 
 
+class Candidate:
+    """A rule that can match. Most never win, so the actions are linked only when one does."""
+
+    def __init__(self, rule: Rule, state: Value, fact: Fact | None) -> None:
+        self.rule = rule
+        self.state = state
+        self.fact = fact
+        self.instantiation: Instantiation | None = None
+        # Another that needs exactly the same checks.
+        self.twin: Candidate | None = None
+
+
 class Linker:
     def __init__(self, modules: dict[str, Module]) -> None:
         self._modules = modules
@@ -73,26 +86,33 @@ class Linker:
         self._constants: dict[Value, Constant] = {}
         self._sources: dict[str, Source] = {}
 
-    def link(self, rule: Rule, state: Value, fact: Fact | None) -> Instantiation | None:
+    def checks(self, candidate: Candidate) -> list[Check] | None:
         """None if the rule cannot match with this goal state and this fact."""
-        self._sources = {}
-        linked = Instantiation(rule, fact)
-        for condition in self._conditions(rule, state, dict(fact or ())):
+        checks = []
+        for condition in self._conditions(candidate):
             check = self._checks.get(condition)
             if check is None:
                 check = self._checks[condition] = new_check(*condition)
             if check.bits:
-                linked.checks.append(check)
+                checks.append(check)
             elif not check.holds():
                 return None
-        linked.checks.sort(key=_steadiest_first)
-        self._link_actions(linked)
+        return sorted(checks, key=_steadiest_first)
+
+    def instantiation(self, candidate: Candidate) -> Instantiation:
+        linked = candidate.instantiation
+        if linked is None:
+            self._conditions(candidate)
+            linked = Instantiation(candidate.rule, candidate.fact)
+            self._link_actions(linked)
+            candidate.instantiation = linked
         return linked
 
-    def _conditions(
-        self, rule: Rule, state: Value, retrieved: dict[str, Value]
-    ) -> list[tuple[str, Source, Source]]:
-        production = rule.production
+    def _conditions(self, candidate: Candidate) -> list[tuple[str, Source, Source]]:
+        """Also ties each of the rule's variables to its source, for `_source` to find."""
+        self._sources = {}
+        state, retrieved = candidate.state, dict(candidate.fact or ())
+        production = candidate.rule.production
         compared = set(variables_in(production.predicates))
         conditions: list[tuple[str, Source, Source]] = []
         tests: list[tuple[Clause, Source]] = []

@@ -7,7 +7,7 @@ checks form a tree, so that one failed check rules out every rule that shares it
 from simulation.actr.buffers import Module
 from simulation.actr.conditions import Check
 from simulation.actr.declarative import NO_FACT, Declarative
-from simulation.actr.linking import Instantiation, Linker
+from simulation.actr.linking import Candidate, Linker
 from simulation.actr.production import Value
 from simulation.actr.rule import Rule
 
@@ -16,8 +16,17 @@ class Node:
     """The rules that need only the checks on the way here, and the branches that need more."""
 
     def __init__(self) -> None:
-        self.instantiations: list[Instantiation] = []
+        self.first_candidate: Candidate | None = None
         self.first_branch: Branch | None = None
+
+    def hold(self, candidate: Candidate) -> None:
+        last = self.first_candidate
+        if last is None:
+            self.first_candidate = candidate
+            return
+        while last.twin is not None:
+            last = last.twin
+        last.twin = candidate
 
     def after(self, check: Check) -> "Branch":
         branch = self.first_branch
@@ -40,11 +49,11 @@ class Tree(Node):
         super().__init__()
         self.rules_seen = 0
 
-    def add(self, instantiation: Instantiation) -> None:
+    def add(self, candidate: Candidate, checks: list[Check]) -> None:
         node: Node = self
-        for check in instantiation.checks:
+        for check in checks:
             node = node.after(check)
-        node.instantiations.append(instantiation)
+        node.hold(candidate)
 
 
 class Matcher:
@@ -54,13 +63,13 @@ class Matcher:
         self.awaited_bits = 0
         self._declarative = declarative
         self._state = modules["goal"].slot("state")
-        self._linker = Linker(modules)
+        self.linker = Linker(modules)
         # One table for each fact, and a last one, at NO_FACT, for an empty buffer.
         self._trees: list[dict[Value, Tree]] = [{} for _ in range(len(declarative.facts) + 1)]
         self._index_bits = self._state.bits | declarative.content.bits
         self._last_failed: Check | None = None
         self._cycle = 0
-        self._matches: list[Instantiation] = []
+        self._matches: list[Candidate] = []
 
     def still_blocked(self, changed_bits: int) -> bool:
         """After a match that found nothing: whether each check that failed then fails now."""
@@ -73,7 +82,7 @@ class Matcher:
             check = check.failed_before
         return True
 
-    def match(self) -> list[Instantiation]:
+    def match(self) -> list[Candidate]:
         self._cycle += 1
         self._matches = []
         self._last_failed = None
@@ -94,14 +103,17 @@ class Matcher:
         fact = None if retrieved == NO_FACT else self._declarative.facts[retrieved]
         for rule in self.rules[tree.rules_seen :]:
             if rule.may_match(state, fact):
-                instantiation = self._linker.link(rule, state, fact)
-                if instantiation is not None:
-                    tree.add(instantiation)
+                candidate = Candidate(rule, state, fact)
+                checks = self.linker.checks(candidate)
+                if checks is not None:
+                    tree.add(candidate, checks)
         tree.rules_seen = len(self.rules)
 
     def _search(self, node: Node) -> None:
-        for instantiation in node.instantiations:
-            self._matches.append(instantiation)
+        candidate = node.first_candidate
+        while candidate is not None:
+            self._matches.append(candidate)
+            candidate = candidate.twin
         branch = node.first_branch
         while branch is not None:
             if branch.check.cycle != self._cycle:

@@ -3,7 +3,7 @@
 from typing import Final
 
 from simulation.actr.composition import compose
-from simulation.actr.linking import Instantiation
+from simulation.actr.linking import Candidate, Instantiation
 from simulation.actr.matcher import Matcher
 from simulation.actr.noise import Noise
 from simulation.actr.production import Production
@@ -62,7 +62,8 @@ class Procedural(Chooser):
         if not matches:
             self.awaited_bits = self._matcher.awaited_bits
             return
-        selected = matches[0] if len(matches) == 1 else self._best(matches)
+        winner = matches[0] if len(matches) == 1 else self._best(matches)
+        selected = self._matcher.linker.instantiation(winner)
         if self._previous is not None and not self._previous.writes_stand():
             self._previous = None
         selected.bind()
@@ -74,7 +75,7 @@ class Procedural(Chooser):
         if self.scheduler.tracing:
             self.scheduler.note("procedural", f"selected {selected.rule.name}")
 
-    def _best(self, matches: list[Instantiation]) -> Instantiation:
+    def _best(self, matches: list[Candidate]) -> Candidate:
         best = matches[0]
         best_utility = best.rule.utility + self._noise.logistic(self._utility_noise)
         for index in range(1, len(matches)):
