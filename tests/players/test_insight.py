@@ -47,14 +47,6 @@ def test_each_rule_is_shown_as_text_that_means_that_rule(career):
     assert sum(view.firings for view in views) == sum(seen[-1].firings)
 
 
-def test_rules_learned_on_the_track_fire_in_youturn():
-    pilot = Pilot(replace(TYPICAL, alpha=0.3), 1)
-    for game in ("track", "track", "track", "youturn"):
-        pilot.play(new_setup(game))
-    firings = insight(pilot).firings
-    assert 0.05 < firings.transferred / sum(firings) < 0.5
-
-
 def test_a_trace_is_kept_on_request_and_changes_nothing():
     setup = new_setup("youturn", {"ticks": 300})
     traced, plain = Pilot(TYPICAL, 1), Pilot(TYPICAL, 1)

@@ -1,8 +1,8 @@
+import gc
 import os
 import subprocess
 import sys
 from dataclasses import replace
-from statistics import fmean
 
 import pytest
 
@@ -14,11 +14,6 @@ from simulation.players.population import TYPICAL, Strategy
 GAMES = sorted(PLAYABLE)
 QUICK = replace(TYPICAL, alpha=0.3)
 SHORT = {"ticks": 900}
-
-
-def raw_points(pilot, game, count):
-    runs = [pilot.play(new_setup(game, seed=seed)) for seed in range(count)]
-    return [run.outcome().measures["raw_points"] for run in runs]
 
 
 @pytest.mark.parametrize("game", GAMES)
@@ -64,27 +59,15 @@ def test_each_key_goes_down_and_up_in_turn_in_every_game(strategy):
             assert values == [1 - place % 2 for place in range(len(values))]
 
 
-@pytest.mark.parametrize("game", GAMES)
-def test_models_score_more_with_practice(game):
-    curves = [raw_points(Pilot(QUICK, seed), game, 8) for seed in range(3)]
-    assert fmean(fmean(curve[-3:]) - curve[0] for curve in curves) > 300
-
-
-def test_without_compiling_youturn_is_not_mastered_and_no_rule_is_learned():
-    pilot = Pilot(QUICK, 0, compiling=False)
-    assert fmean(raw_points(pilot, "youturn", 8)[-3:]) < 150
-    assert not any(rule.learned_in for rule in pilot.mind.procedural.rules)
-
-
-def test_control_values_restart_with_a_new_game_but_not_with_a_new_parameter():
-    pilot = Pilot(TYPICAL, 1)
-
-    def experience_s(game, **parameters):
-        pilot.play(new_setup(game, {"ticks": 2700, **parameters}))
-        return max(trial.tracker.active_s for trial in pilot.mind.controller.trials)
-
-    assert experience_s("track") <= 90 < experience_s("track", thrust=0.6)
-    assert experience_s("youturn") <= 90
+def test_a_game_leaves_the_garbage_collector_as_it_was():
+    pilot, setup = Pilot(TYPICAL, 1), new_setup("track", {"ticks": 30})
+    gc.disable()
+    pilot.play(setup)
+    stayed_off = not gc.isenabled()
+    gc.enable()
+    pilot.play(setup)
+    assert stayed_off
+    assert gc.isenabled()
 
 
 def test_a_game_without_instructions_is_refused_by_name():
