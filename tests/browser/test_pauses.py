@@ -58,7 +58,7 @@ def test_a_player_dropped_during_a_break_goes_on_and_no_game_starts_unattended(
     with Proxy(server.port) as proxy:
         export = play(1, proxy.url, count=2)
         person.score()
-        person.page.get_by_role("button", name="Next game").click()
+        person.page.get_by_role("button", name="Continue").click()
         person.sees("ready")
         # What a long absence does: the browser throttles the tab, and the connection is dropped.
         set_hidden(person, True)
@@ -67,7 +67,7 @@ def test_a_player_dropped_during_a_break_goes_on_and_no_game_starts_unattended(
         assert len(export()["games"]) == 1
         set_hidden(person, False)
         person.start()
-        person.reads("That was the last game")
+        person.reads("Game 2 finished and saved")
     assert [game["status"] for game in export()["games"]] == ["finished", "finished"]
 
 

@@ -50,7 +50,10 @@ def playing(server, auth):
 
 
 def cause_of_stop(server, auth):
-    return wait_until(lambda: server.database.read(games.stretches, auth["game_id"])[-1].cause)
+    game = server.database.read(games.find, auth["game_id"])
+    return wait_until(
+        lambda: server.database.read(games.stretches_by, game.player_id)[game.id][-1].cause
+    )
 
 
 def test_nonsense_is_named_and_cut_off_while_other_games_go_on(server, study):
