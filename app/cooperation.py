@@ -53,9 +53,9 @@ class PooledDatabase(Database):
         return answer[0]
 
 
-def politely(steps: Iterable[T]) -> Iterator[T]:
+def politely(steps: Iterable[T], rest_every: int = STEPS_BETWEEN_RESTS) -> Iterator[T]:
     """Yield the steps, giving way to the loop and the sockets every so often."""
     for count, step in enumerate(steps, 1):
         yield step
-        if count % STEPS_BETWEEN_RESTS == 0:
+        if count % rest_every == 0:
             gevent.sleep(0)

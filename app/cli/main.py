@@ -5,6 +5,7 @@ import sys
 import click
 
 from app.cli.account import account
+from app.cli.analyse import analyse
 from app.cli.backup import backup, restore
 from app.cli.bots import bots
 from app.cli.export import export
@@ -41,6 +42,7 @@ class Commands(click.Group):
     cls=Commands,
     commands=[
         account,
+        analyse,
         backup,
         bots,
         demo,

@@ -14,9 +14,15 @@ from app.study.steps import Survey
 Row = Mapping[str, object]
 
 
-def journey_rows(session: Session, player: Player) -> dict[str, list[Row]]:
+def journey_rows(
+    session: Session, player: Player, without_others: Callable[[str], str] = str
+) -> dict[str, list[Row]]:
     responses = players.responses(session, player.id)
-    without_ids = remover_of(ids_of(session, player))
+    without_own = remover_of(ids_of(session, player))
+
+    def without_ids(text: str) -> str:
+        return without_others(without_own(text))
+
     return {
         "sessions": [
             {

@@ -13,7 +13,7 @@ from app.export.own_games import tables_for
 from app.export.quality import pauses_of, quality_of
 from app.export.states import state_rows, state_tables
 from app.export.table import Rows, Table
-from app.export.text import remover_of
+from app.export.text import UNMISTAKABLE_LENGTH, remover_of
 from app.export.writer import rows_of, write_parts
 from app.store import games, players, studies
 from app.store.study_tables import Identity
@@ -32,13 +32,15 @@ def export_study(
 ) -> dict[str, int]:
     people = _people(session, name, include_tests)
     known = session.scalars(select(Identity.recruiter_id).filter_by(study_name=name)).all()
+    # People also type one another's IDs. Somebody else's short label could be an honest answer.
+    without_others = remover_of(one for one in known if len(one) >= UNMISTAKABLE_LENGTH)
     setups = list(_setups(session, name))
     tables = tables_for(setup.rules for setup in setups)
 
     def parts() -> Iterator[Mapping[str, Rows]]:
         for done, player in enumerate(people):
             report(done / len(people))
-            yield rows_of(_player(session, player, known), tables)
+            yield rows_of(_player(session, player, known, without_others), tables)
             if states and not player.erasure:
                 yield from map(state_rows, _games(session, player))
 
@@ -78,7 +80,12 @@ def _setups(session: Session, name: str) -> Iterator[Setup]:
         yield session.scalars(example).one().setup
 
 
-def _player(session: Session, player: Player, recruiter_ids: Sequence[str]) -> PlayerEntry:
+def _player(
+    session: Session,
+    player: Player,
+    recruiter_ids: Sequence[str],
+    without_others: Callable[[str], str],
+) -> PlayerEntry:
     details: dict[str, object] = {"condition": player.condition, "ending": player.ending}
     details["is_test"] = player.is_test
     if player.erasure:
@@ -96,7 +103,7 @@ def _player(session: Session, player: Player, recruiter_ids: Sequence[str]) -> P
         # A reason may well name somebody else: "the same person as ...".
         without_ids = remover_of([*recruiter_ids, *ids_of(session, player)])
         details |= {"excluded": True, "exclusion_reason": without_ids(player.exclusion_reason)}
-    journey = journey_rows(session, player)
+    journey = journey_rows(session, player, without_others)
     return PlayerEntry(player.id, player.kind, _games(session, player), details, journey)
 
 

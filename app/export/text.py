@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable, Iterable
+from functools import partial
 
 REMOVED = "[removed]"
 # An ID this long cannot be part of a word by chance.
@@ -31,4 +32,4 @@ def remover_of(ids: Iterable[str]) -> Callable[[str], str]:
         # A label such as 25 is far more likely to be an age.
         if len(one) >= (4 if one.isdecimal() else 2)
     ]
-    return lambda text: re.sub("|".join(patterns) or "(?!)", REMOVED, text, flags=re.IGNORECASE)
+    return partial(re.compile("|".join(patterns) or "(?!)", re.IGNORECASE).sub, REMOVED)

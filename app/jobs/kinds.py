@@ -15,6 +15,8 @@ class Kind(NamedTuple):
 
 KINDS = {
     "export": Kind("app.export.job:export"),
+    "band": Kind("app.analysis.models:band_job"),
+    "report": Kind("app.analysis.report:report_job"),
     "linking": Kind("app.export.job:linking"),
     "companion": Kind("app.jobs.companion:play_companion", quick=True),
     "video": Kind("app.jobs.video:make_video"),

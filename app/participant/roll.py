@@ -97,8 +97,7 @@ def token_of(session: Session, study_name: str, recruiter_id: str) -> str:
 
 
 def asking_for_erasure(session: Session, study_name: str) -> list[str]:
-    """An erased player has no link left."""
-    return [p.id for p in players.of_study(session, study_name) if p.asked_for_erasure and p.token]
+    return [p.id for p in players.of_study(session, study_name) if p.erasure == "requested"]
 
 
 def _is_idle(journey: Journey, idle_s: float) -> bool:

@@ -24,6 +24,8 @@ class Listing(NamedTuple):
     title: str
     note: str
     rows: Sequence[Mapping[str, str]]
+    # So many columns hold words, and the rest numbers.
+    word_columns: int = 1
 
 
 @dataclass(frozen=True)
@@ -43,6 +45,8 @@ class Report:
     files_note: str = ""
     credit: str = ""
     listings: Sequence[Listing] = ()
+    # Off where a listing's headings are symbols, such as t and p.
+    capitalise_headings: bool = True
 
 
 def credit(seed: int) -> str:

@@ -6,7 +6,8 @@ from sqlalchemy import delete, select
 from sqlalchemy.orm import Session
 
 from app.participant.journey import Journey
-from app.store import companions, players
+from app.store import companions, jobs, players
+from app.store.job_tables import Job
 from app.store.study_tables import Arrival, Identity, LedgerEntry, PaymentState, Response
 from app.store.tables import Batch, Game, Player, Stretch
 from app.study.endings import Ending
@@ -18,13 +19,16 @@ def erase(session: Session, player_id: str) -> None:
     player = session.get_one(Player, player_id)
     journey = Journey.of(session, player)
     own = select(Game.id).filter_by(player_id=player_id)
-    leases = session.scalars(own.with_only_columns(Game.lease_until).with_for_update()).all()
-    if any(until > time.time() for until in leases):
+    if session.scalar(own.where(Game.lease_until > time.time())):
         raise InputError("They are playing now. Erase them once that game has stopped.")
     if journey and journey.visits and player.ending is None:
         # Their pay is worked out from their games, so it goes into the ledger first.
         journey.end(Ending.WITHDREW)
     companions.erase(session, player)
+    # A report that compares two studies is filed under only one of them.
+    for job in session.scalars(select(Job).filter_by(kind="report")).all():
+        if player.study and player.study.name in job.arguments["studies"]:
+            jobs.remove(session, job.id)
     for table in (Batch, Stretch):
         session.execute(delete(table).where(table.game_id.in_(own)))
     session.execute(delete(Game).filter_by(player_id=player_id))

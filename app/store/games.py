@@ -2,6 +2,7 @@
 
 import time
 from collections import defaultdict
+from collections.abc import Iterable
 from dataclasses import asdict
 
 import orjson
@@ -25,10 +26,11 @@ def latest_of(session: Session, player_id: str) -> Game | None:
     return session.scalars(query.limit(1)).first()
 
 
-def begun_by(session: Session, player_id: str) -> list[Game]:
+def begun_by(session: Session, player_id: str, with_events: bool = True) -> list[Game]:
     """A player's games in order, leaving out one that was offered but never started."""
     query = select(Game).where(Game.player_id == player_id, Game.resume_number > 0)
-    return list(session.scalars(query.order_by(Game.game_number).options(undefer(Game.events))))
+    query = query.options(undefer(Game.events)) if with_events else query
+    return list(session.scalars(query.order_by(Game.game_number)))
 
 
 def recent(session: Session, limit: int) -> list[Game]:
@@ -88,8 +90,16 @@ def log(session: Session, game_id: str) -> tuple[list[Edge], list[Evidence]]:
     query = select(cast(Batch.edges, Text), cast(Batch.evidence, Text)).order_by(Batch.id)
     rows = session.connection().execute(query.where(Batch.game_id == game_id)).all()
     batches = orjson.loads("[" + ",".join([row[0] for row in rows]) + "]")
-    spans = orjson.loads("[" + ",".join([row[1] for row in rows if row[1]]) + "]")
-    return [Edge(*e) for batch in batches for e in batch], [Evidence(**span) for span in spans]
+    return [Edge(*e) for batch in batches for e in batch], _spans([row[1] for row in rows])
+
+
+def evidence(session: Session, game_id: str) -> list[Evidence]:
+    query = select(cast(Batch.evidence, Text)).where(Batch.game_id == game_id)
+    return _spans(session.connection().scalars(query).all())
+
+
+def _spans(texts: Iterable[str | None]) -> list[Evidence]:
+    return [Evidence(**span) for span in orjson.loads(f"[{','.join(filter(None, texts))}]")]
 
 
 def stretches_by(session: Session, player_id: str) -> dict[str, list[Stretch]]:

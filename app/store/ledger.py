@@ -65,6 +65,11 @@ def accounts(session: Session, study_name: str) -> list[Account]:
     ]
 
 
+def entries_of(session: Session, player_id: str) -> list[LedgerEntry]:
+    query = select(LedgerEntry).filter_by(player_id=player_id)
+    return list(session.scalars(query.order_by(LedgerEntry.id)))
+
+
 def move(
     session: Session, seen: Sequence[LedgerEntry], to: PaymentState, why: str
 ) -> list[LedgerEntry]:

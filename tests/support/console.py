@@ -27,11 +27,7 @@ class Experimenter:
         return self._show(requests.post(self.server.url + path, fields, cookies=self.cookies))
 
     def rows(self, table_id):
-        """The words in each cell of a table's body."""
-        table = re.search(rf'<table id="{table_id}".*?</table>', self.html, re.S)[0]
-        rows = re.findall(r"<tr.*?</tr>", table, re.S)
-        cells = [re.findall(r"<td.*?</td>", row, re.S) for row in rows]
-        return [list(map(_words, row)) for row in cells if row]
+        return table_rows(re.search(rf'<table id="{table_id}".*?</table>', self.html, re.S)[0])
 
     def _show(self, response):
         for part in (*response.history, response):
@@ -39,6 +35,14 @@ class Experimenter:
         self.response, self.status, self.html = response, response.status_code, response.text
         self.text = _words(response.text)
         return self
+
+
+def table_rows(markup):
+    """The words in each cell, without the headings."""
+    cells = [
+        re.findall(r"<td.*?</td>", row, re.S) for row in re.findall("<tr.*?</tr>", markup, re.S)
+    ]
+    return [list(map(_words, row)) for row in cells if row]
 
 
 def _words(markup):
