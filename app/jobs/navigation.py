@@ -39,6 +39,7 @@ LAYOUT = {
     ),
     "slopes": (
         _PLAYER_ID,
+        Column("player_kind", "text", "", "human, model or bot. Only people decide a hypothesis"),
         _SUMMARY,
         Column("hypothesis", "integer", "", "1 is about the M models, and 2 the Q models"),
         Column(

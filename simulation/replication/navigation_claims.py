@@ -68,6 +68,7 @@ class Closeness(NamedTuple):
     """One hypothesis for one player."""
 
     player_id: str
+    player_kind: str
     sonar_summary: str
     hypothesis: int
     up_to_episode: int
@@ -103,7 +104,7 @@ def closenesses(results: Results, person: Person) -> Iterator[Closeness]:
             )
             test = t_test(abs(nofocus - own) - abs(focus - own))
             closer = {1: pair[0].label, -1: pair[1].label, 0: ""}[test.side]
-            who = person.player_id, summary, number, lengths[reached - 1]
+            who = person.player_id, person.kind, summary, number, lengths[reached - 1]
             yield Closeness(*who, own, float(focus.mean()), float(nofocus.mean()), test.p, closer)
 
 
@@ -188,10 +189,13 @@ def _p_words(p: float) -> str:
 
 
 def _of_people(compared: Sequence[Closeness], summary: Summary) -> Iterator[PaperClaim]:
+    """Models and bots are counted only where there are no people, and then judge nothing."""
+    people = [one for one in compared if one.player_kind == "human"]
+    most = Criterion("for over 50% of people, each with p < .05", lambda percent: percent > 50)
     for number, (focus, nofocus) in enumerate(HYPOTHESES, 1):
         tested = [
             one
-            for one in compared
+            for one in people or compared
             if (one.sonar_summary, one.hypothesis) == (summary, number) and not math.isnan(one.p)
         ]
         count = sum(one.closer == focus.label for one in tested)
@@ -199,7 +203,9 @@ def _of_people(compared: Sequence[Closeness], summary: Summary) -> Iterator[Pape
             f"Hypothesis {number}: {focus.label}'s slope is closer to a person's than"
             f" {nofocus.label}'s",
             {"": Estimate(100 * count / len(tested) if tested else math.nan)},
-            Criterion("for over 50% of players, each with p < .05", lambda percent: percent > 50),
-            note=f"({count} of {len(tested)})" if tested else "",
+            None if compared and not people else most,
+            note=f"({count} of {len(tested)} {'people' if people else 'simulated'})"
+            if tested
+            else "",
             sonar_summary=summary,
         )

@@ -121,3 +121,14 @@ def test_an_understudy_learns_from_the_persons_inputs_and_not_from_the_minefield
     wanderer = Chooser(0)
     assert wins_after(run_of(sail(wanderer, field_of(s)), s).record() for s in setups[:4]) >= 3
     assert wins_after(Record(setup, []) for setup in setups[:4]) <= 1
+
+
+@pytest.mark.parametrize("name", ["m-focus", "q-focus"])
+def test_a_game_is_the_same_after_playing_the_earlier_ones_as_after_practising_them(name):
+    setups = [new_setup("navigation", {"fuel": 30, "ticks_per_cycle": 1}, n) for n in range(14)]
+    start = model_for("navigation", name).start
+    player = start(0)
+    records = [player.play(setup).record() for setup in setups]
+    for done in (0, 12, 13):
+        assert start(0, records[:done]).play(setups[done]).record() == records[done]
+    assert start(0, records[1:13]).play(setups[13]).record() != records[13]

@@ -69,14 +69,15 @@ def test_a_hypothesis_holds_for_the_players_whose_slope_is_nearer_the_focus_mode
     # Two wins in the ten episodes up to 25, and five in the ten up to 50.
     quick = Person("quick", "human", np.array([0] * 23 + [100] * 2 + [0] * 20 + [100] * 15), [])
     slow, brief = Person("slow", "human", np.zeros(100), []), Person("b", "human", np.zeros(24), [])
-    compared = [one for p in (quick, quick, slow, brief) for one in closenesses(results, p)]
+    players = quick, quick, slow, brief, slow._replace(kind="model")
+    compared = [one for p in players for one in closenesses(results, p)]
     first = compared[0]
     assert (first.up_to_episode, first.closer) == (50, "M_focus")
     assert first.player_slope == pytest.approx((25 * 20 + 50 * 50) / (25**2 + 50**2))
     assert first.focus_slope == pytest.approx(0.9, abs=0.02)
     assert [(c.verdict, c.note) for c in claims(results, compared)[-2:]] == [
-        ("reproduced", "(2 of 3)"),
-        ("not reproduced", "(1 of 3)"),
+        ("reproduced", "(2 of 3 people)"),
+        ("not reproduced", "(1 of 3 people)"),
     ]
 
 
@@ -139,7 +140,9 @@ def test_the_command_writes_a_report_with_an_exports_players(export, tmp_path, m
     assert [claim["sonar_summary"] for claim in judged] == [""] * 3 + [
         summary for summary in Summary for _ in range(10)
     ]
-    assert {claim["verdict"] for claim in judged} == {"reproduced", "not reproduced"}
+    for claim in judged:
+        of_people = claim["measure"].startswith("Hypothesis")
+        assert claim["verdict"].endswith("not judged" if of_people else "reproduced")
 
     page = (tmp_path / "report.html").read_text()
     assert re.findall(r"<b>Figure (\w+)\.", page) == list("123456")

@@ -1,5 +1,6 @@
 """The models as players of one game after another, as the roster wants them."""
 
+import random
 from collections.abc import Iterable, Iterator
 
 from simulation.games.navigation_rules import NAVIGATION
@@ -21,8 +22,9 @@ from simulation.players.navigation.tabula_rasa import TabulaRasa
 class Explorer:
     """An M or Q model. As in the paper, it learns from random play and never from its own.
 
-    It wanders once through each minefield after its game there, so game n is played on n - 1
-    training episodes.
+    It wanders once through each minefield after its game there. It learns in batches, afresh
+    whenever those episodes have grown by a tenth, since doing so for each of a session's hundreds
+    would take minutes.
     """
 
     def __init__(
@@ -33,18 +35,26 @@ class Explorer:
         self._seed = seed
         self._wanderer = Chooser(seed)
         self._episodes: list[Episode] = []
+        self._batch = 0
+        self._policy: Chooser | None = None
         for record in _of_navigation(earlier):
             self._wander(record.setup)
 
     def play(self, setup: Setup) -> Run:
+        if self._policy is None:
+            training = Training(self._episodes[: self._batch])
+            self._policy = training.model(self._member, self._summary, self._seed)
+        # So that a game is the same whether the earlier ones were played or only practised.
         seed = seed_for(self._seed, len(self._episodes), setup.seed)
-        policy = Training(self._episodes).model(self._member, self._summary, seed)
-        run = run_of(sail(policy, field_of(setup)), setup)
+        self._policy.draw = random.Random(seed).random
+        run = run_of(sail(self._policy, field_of(setup)), setup)
         self._wander(setup)
         return run
 
     def _wander(self, setup: Setup) -> None:
         self._episodes.append(sail(self._wanderer, field_of(setup)))
+        if 10 * len(self._episodes) >= 11 * self._batch:
+            self._batch, self._policy = len(self._episodes), None
 
 
 class Understudy:
