@@ -116,16 +116,19 @@ def _slopes(compared: Sequence[Closeness]) -> Listing:
 def _agreements(people: Sequence[Person]) -> Listing:
     rows = [
         {
-            "player": f"{person.player_id} ({person.kind})",
+            "player": person.player_id,
+            "sonar": summary,
             "episodes": str(len(person.success)),
             "cycles held out": number(person.agreements[0].held_out_cycles),
         }
         | {
-            ", ".join(filter(None, one[:2])): number(one.agreement_percent, 1)
+            one.predictor: number(one.agreement_percent, 1)
             for one in person.agreements
+            if one.sonar_summary in (summary, "")
         }
         for person in people
         if person.agreements
+        for summary in Summary
     ]
     note = (
         "The percentage of cycles in which a model turns as the player did: left, right or not at"
