@@ -3,9 +3,10 @@
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import asdict, dataclass, replace
 from pathlib import Path
-from typing import Any
+from typing import Annotated, Any
 
 import numpy as np
+from pydantic import Field, NonNegativeInt, validate_call
 
 from app.jobs import cohort, reproduction, simulated_export, simulated_study
 from app.jobs.sweep import Workers
@@ -45,10 +46,11 @@ class Simulation:
         return f"<Simulation of {len(self.games):,} games>"
 
 
+@validate_call
 def simulate(
     blocks: Sequence[Block],
     runs: int,
-    seed: int = 0,
+    seed: NonNegativeInt = 0,
     *,
     out: Path | str | None = None,
     workers: Workers = THIS_PROCESS,
@@ -90,16 +92,17 @@ def simulate(
     return Simulation(games)
 
 
+@validate_call
 def reproduce(
     name: str,
     out: Path | str,
     runs: int | None = None,
-    seed: int = 0,
+    seed: NonNegativeInt = 0,
     *,
     workers: Workers = THIS_PROCESS,
     people: Path | str | None = None,
-    logged_runs: int | None = None,
-    seconds: int | None = None,
+    logged_runs: NonNegativeInt | None = None,
+    seconds: Annotated[int, Field(ge=1, lt=180)] | None = None,
 ) -> Findings:
     """Write a reproduction's data and report, continuing from any runs that `out` holds.
 
@@ -124,11 +127,12 @@ def reproduce(
     return reproduction.reproduce(chosen, Path(out), sample, workers)
 
 
+@validate_call
 def forecast(
     study: Path | str,
     out: Path | str,
     runs: int,
-    seed: int = 0,
+    seed: NonNegativeInt = 0,
     *,
     workers: Workers = THIS_PROCESS,
     model: str | None = None,

@@ -22,4 +22,8 @@ def progress(items: Iterable[Item], label: str, done: int, total: int) -> Iterat
         console.print(f"{label}: {done} of {total} are done already.", highlight=False)
     columns = (*Progress.get_default_columns(), MofNCompleteColumn())
     with Progress(*columns, console=console, disable=not console.is_terminal) as bars:
-        yield from bars.track(items, total=total, completed=done, description=label)
+        # Not `track`, which ends by forgetting those that were done already.
+        bar = bars.add_task(label, total=total, completed=done)
+        for item in items:
+            yield item
+            bars.advance(bar)

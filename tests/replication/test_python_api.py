@@ -49,6 +49,8 @@ def test_a_study_that_does_not_pay_has_a_curve_and_no_bill(tmp_path):
     ("arguments", "cause"),
     [
         ({"runs": 0}, "at least one run"),
+        ({"workers": 2}, "instance of Workers"),
+        ({"seed": -1}, "seed"),
         ({"blocks": []}, "one block"),
         ({"traits": {"alfa": 1}}, "strategy, alpha, temperature"),
         ({"traits": {"alpha": 2}}, "alpha must be"),
@@ -57,5 +59,5 @@ def test_a_study_that_does_not_pay_has_a_curve_and_no_bill(tmp_path):
     ],
 )
 def test_a_bad_argument_is_named(arguments, cause):
-    with pytest.raises(hexlab.InputError, match=cause):
+    with pytest.raises(ValueError, match=cause):
         hexlab.simulate(**{"blocks": BLOCKS, "runs": 1} | arguments)

@@ -8,6 +8,7 @@ import time
 import pytest
 
 import hexlab
+from app.cli.sweeping import progress
 from tests.support.server import HEXLAB, read_csv
 
 FIGURES = {
@@ -73,6 +74,12 @@ def test_an_interrupted_run_continues_to_the_same_files(stop, people, tmp_path):
     hexlab.reproduce("track-schedules", tmp_path / "whole", **sample)
     assert {path: path.stat().st_mtime_ns for path in kept} == kept
     assert files_in(out) == files_in(tmp_path / "whole")
+
+
+def test_a_continued_runs_bar_counts_the_earlier_models_too(capsys, monkeypatch):
+    monkeypatch.setenv("TTY_COMPATIBLE", "1")
+    assert list(progress("ab", "Models", 3, 5)) == ["a", "b"]
+    assert re.findall(r"\d/5", capsys.readouterr().err)[-1] == "5/5"
 
 
 def test_kept_runs_are_never_mixed_with_others(people, tmp_path):
