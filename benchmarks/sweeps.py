@@ -50,7 +50,7 @@ def from_python(label: str, call: str) -> float:
 
 def simulate() -> None:
     for runs, games in ((1, 1), (100, 20)):
-        label = f"{runs * games:,} games of YouTurn"
+        label = f"YouTurn, {runs} × {games} games"
         call = f"simulate([Block(game='youturn', count={games})], {runs}"
         by_command(label, "simulate", f"--play=youturn:{games}", f"--runs={runs}")
         from_python(label, f"{call}, out='out'")
