@@ -111,8 +111,10 @@ def test_the_bonus_is_rounded_up_once_over_both_sessions(found, sittings):
     assert flying["most_cents"] == 10 * (500 + 500)
 
 
-def test_a_condition_has_its_own_rate_cap_and_target(found):
-    assert [session["bonus_cents"] for session in found["mines"]["sessions"]] == [50, 0]
+def test_a_condition_has_its_own_rate_cap_and_target(found, sittings):
+    # One point fills the cap, and whoever has none in session 1 gets one in session 2.
+    first = sum(50 for games in sittings["mines", 1] if total(games, "points")) / 2
+    assert [session["bonus_cents"] for session in found["mines"]["sessions"]] == [first, 50 - first]
     assert found["mines"]["bill_cents"] == found["mines"]["most_cents"] == 4 * 550
 
 

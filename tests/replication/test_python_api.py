@@ -34,7 +34,7 @@ def test_simulate_plays_the_same_games_as_the_command(tmp_path):
 
 
 def test_models_that_play_fewer_games_are_padded():
-    found = hexlab.simulate([hexlab.Block(game="navigation", minutes=3)], 6)
+    found = hexlab.simulate([hexlab.Block(game="navigation", minutes=1)], 4, model="tabula-rasa")
     assert np.isnan(found["points"]).any()
     assert np.isfinite(found["points"]).sum() == len(found.games)
 
