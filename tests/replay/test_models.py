@@ -3,6 +3,7 @@
 import math
 import random
 from dataclasses import asdict
+from statistics import fmean
 
 import pytest
 
@@ -112,20 +113,14 @@ def test_a_player_who_is_one_of_the_models_gets_that_model_as_twin(database, mon
     assert model_beside(database, game_ids[1], f"twin:{job.id}").record == runs[1].record()
 
 
-def test_navigation_s_twin_is_fitted_to_the_share_of_recent_successes(database, monkeypatch):
-    expert, default = roster.model_for("navigation", "controller"), roster.model_for("navigation")
-    idle = roster.Model("idle", "Idle", lambda seed: Masher())
-    monkeypatch.setattr(fitting, "models_for", lambda game: (default, idle))
-    setups = [new_setup("navigation", {}, seed) for seed in range(12)]
-    runs = [expert.start(0).play(setups[0]), *map(mashed, setups[1:])]
+def test_navigation_s_twin_is_fitted_to_the_share_of_recent_successes(database):
+    player = roster.model_for("navigation", "m-focus-deriv").start(0)
+    runs = [player.play(new_setup("navigation", {}, seed)) for seed in range(12)]
     fit = twin_of(database, database.write(add_player, runs)[-1]).result
-    assert [run.game.points for run in runs] == [1] + [0] * 11
-    assert fit["curve"] == pytest.approx([1 / n for n in range(1, 11)] + [0, 0])
-    assert (fit["label"], len(fit["games"])) == ("Idle", 12)
-
-
-class Masher:
-    play = staticmethod(mashed)
+    points = [run.game.points for run in runs]
+    assert set(points) == {0, 1}
+    assert fit["curve"] == pytest.approx([fmean(points[:n][-10:]) for n in range(1, 13)])
+    assert (fit["label"], fit["twin"]["rmse"], len(fit["games"])) == ("M_focus+deriv", 0, 12)
 
 
 def test_erasing_a_player_erases_the_models_made_from_their_games(database, play):
