@@ -1,11 +1,11 @@
 import re
 from pathlib import Path
 
+import hexlab
 import numpy as np
 import pytest
 from click.testing import CliRunner
 
-import hexlab
 from app.cli.main import main
 from app.study.studyfile import bundled_paths
 from tests.support.server import read_csv

@@ -5,9 +5,9 @@ import signal
 import subprocess
 import time
 
+import hexlab
 import pytest
 
-import hexlab
 from app.cli.sweeping import progress
 from tests.support.server import HEXLAB, read_csv
 

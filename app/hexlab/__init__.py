@@ -1,8 +1,8 @@
 """Hexlab from Python. docs/python-api.md shows how; only the names here are meant to last."""
 
+from app.api import Simulation, forecast, reproduce, simulate
 from app.jobs.sweep import Workers, sweep
 from app.study.steps import Block
-from hexlab.running import Simulation, forecast, reproduce, simulate
 from simulation.actr.settings import Decay, Schedule
 from simulation.errors import InputError
 from simulation.games.record import Record, new_setup, replay
