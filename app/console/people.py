@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 from statistics import fmean
 
+import gevent
 from flask import Blueprint, abort, redirect, request, url_for
 from flask.typing import ResponseReturnValue
 from sqlalchemy.orm import Session
@@ -13,12 +14,15 @@ from app.analysis.sample import Person
 from app.console.chart import Chart, Line
 from app.console.pages import paged, participant, render_for, study_named
 from app.current import database
+from app.export.columns import TICK
 from app.export.journey import journey_rows
 from app.export.quality import pauses_of, quality_of
+from app.replay.views import watchable
 from app.store import census, erasure, games, ledger, players
 from app.store.tables import Game, Player, Study, StudyState
 from simulation.errors import InputError
 from simulation.games.contract import Column, Rules
+from simulation.games.record import trace_of
 
 blueprint = Blueprint("people", __name__)
 
@@ -60,6 +64,18 @@ def page(player_id: str) -> ResponseReturnValue:
         entries=database().read(ledger.entries_of, player_id),
         most_reason_length=MAX_REASON_LENGTH,
     )
+
+
+@blueprint.get("/games/<game_id>/cycles")
+def cycles(game_id: str) -> ResponseReturnValue:
+    game = watchable(game_id)
+    player, study = participant(game.player_id)
+    trace = game.setup.rules.trace or abort(404, "This game has no decision cycles.")
+    record = database().read(games.record, game_id)
+    # In a thread, so that a long episode does not hold up the games in play.
+    rows = gevent.get_hub().threadpool.apply(trace_of, (record,))
+    shown = {"player": player, "game": game, "columns": (TICK, *trace.columns), "rows": rows}
+    return render_for(study_named(study.name), "cycles", **shown)
 
 
 @blueprint.post("/people/<player_id>/exclude")

@@ -12,6 +12,7 @@ from app.study.steps import Quiz
 from app.study.studyfile import read_study_file
 from simulation.games.record import Run
 from simulation.games.scene import Audience
+from tests.support.console import Experimenter
 from tests.support.journey import sessions
 from tests.support.server import Server
 
@@ -62,6 +63,10 @@ def test_an_episode_is_played_exported_and_replayed_beside_a_model(
     assert turns[:5] == [-8, -16, -24, -32, -32]
     assert {row["speed"] for row in cycles} == {"0", "20"}
     assert int(cycles[-1]["heading_deg"]) == sum(turns) % 360
+
+    lab = Experimenter(server).log_in().get(f"/console/people/{game['player_id']}")
+    table = lab.get(re.search(r'href="([^"]+)">Cycles', lab.html)[1]).rows("cycles")
+    assert table == [list(row.values())[1:] for row in cycles]
 
     page = person.page
     page.get_by_role("link", name="Watch beside the model").click()
@@ -228,3 +233,5 @@ def test_the_bundled_study_times_its_block_and_gives_the_sliding_curve(person, s
     assert [game["ticks"] for game in played] == ["12"] * 2 + ["3"] * 9
     assert len({game["seed"] for game in played}) == 11
     assert [game["success_last_10"] for game in played] == [""] * 9 + ["0.0"] * 2
+    lab = Experimenter(server).log_in().get(f"/console/people/{played[0]['player_id']}")
+    assert "NRL Navigation: success_last_10 by game" in lab.text
