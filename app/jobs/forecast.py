@@ -12,10 +12,14 @@ from app.jobs import cohort
 from app.study.definition import StudyDefinition
 from app.study.endings import Ending
 from app.study.pay import Reason
-from app.study.steps import Block
+from app.study.steps import S_BETWEEN_GAMES, Block
 from simulation.analysis.history import History
 from simulation.analysis.statistics import Array
+from simulation.games.catalogue import rules_for
 from simulation.games.contract import TICKS_PER_S
+
+# A second to read the outcome, a key press, and a brief countdown.
+S_BETWEEN_EPISODES = 4
 
 
 class Sitting(NamedTuple):
@@ -106,7 +110,6 @@ class Forecast:
 
 
 def _block_s(block: Block, games: int, ticks: float) -> float:
-    """Play as long as it really was, and the study's own allowance between games."""
-    planned = block.planned_ticks()
-    between_s = (block.expected_s() - planned / TICKS_PER_S) / (planned / block.game_ticks())
+    """Play as long as it really was, and an allowance after each game."""
+    between_s = S_BETWEEN_EPISODES if rules_for(block.game).episodic else S_BETWEEN_GAMES
     return ticks / TICKS_PER_S + games * between_s

@@ -121,6 +121,8 @@ def test_a_condition_has_its_own_rate_cap_and_target(found, sittings):
 def test_time_and_curves_are_those_of_the_games_played(found, sittings):
     # The pages around a session, the break, and two games with the wait after each.
     assert found["flying"]["sessions"][1]["seconds"] == 180 + 60 + 2 * (30 + 10)
+    played_s = [total(games, "ticks") / 30 + 4 * len(games) for games in sittings["mines", 1]]
+    assert found["mines"]["sessions"][0]["seconds"] == pytest.approx(180 + sum(played_s) / 2)
     means = [total(pair, "points") / 2 for pair in zip(*sittings["flying", 1], strict=True)]
     assert found["flying"]["blocks"][0]["points"] == means
 
