@@ -124,10 +124,10 @@ class Procedural(Chooser):
         rule = first.compiled_with.get(second)
         if rule is None and second not in first.compiled_with:
             production = compose(first.rule.production, second.rule.production, second.fact)
-            if production is not None and production not in self._known:
+            rule = None if production is None else self._known.get(production)
+            if production is not None and rule is None:
                 first.compiled_with[second] = self._learn(production, first.rule, second.rule)
                 return
-            rule = None if production is None else self._known[production]
             first.compiled_with[second] = rule
         if rule is not None and rule.learned_in is not None:
             # Equation 1a: each time that a rule is made again, it moves toward its first parent.

@@ -2,12 +2,13 @@
 
 from collections.abc import Iterable, Mapping
 from functools import lru_cache
-from typing import NamedTuple, TypeGuard
+from typing import NamedTuple, TypeGuard, TypeVar, cast
 
 # What a slot holds: a symbol, a number or nothing.
 Value = str | float | None
 # A declarative chunk, as its slots in alphabetical order.
 Fact = tuple[tuple[str, Value], ...]
+Part = TypeVar("Part")
 
 
 class Call(NamedTuple):
@@ -106,10 +107,14 @@ def renamed(production: Production, prefix: str) -> Production:
     return substituted(production, names)
 
 
-@lru_cache(maxsize=20_000)
-def _shared(clause: Clause) -> Clause:
+@lru_cache(maxsize=20_000, typed=True)
+def _first_copy(part: object) -> object:
+    return part
+
+
+def _shared(part: Part) -> Part:
     """One copy serves every rule, which leaves the garbage collector far less to walk through."""
-    return clause
+    return cast(Part, _first_copy(part))
 
 
 def canonical(production: Production) -> Production:
@@ -118,15 +123,16 @@ def canonical(production: Production) -> Production:
     def ordered(clauses: tuple[Clause, ...]) -> tuple[Clause, ...]:
         # A slot with a variable name comes after the slot that binds the name.
         distinct = {_shared(clause) for clause in clauses}
-        return tuple(sorted(distinct, key=lambda c: (is_variable(c.slot), repr(tuple(c)))))
+        return _shared(tuple(sorted(distinct, key=lambda c: (is_variable(c.slot), repr(tuple(c))))))
 
     # Going by way of other names keeps an old name from being taken for a new one.
     named = renamed(renamed(production, "?"), "")
-    return Production(
+    production = Production(
         ordered(named.tests),
         ordered(named.queries),
-        tuple(sorted(set(named.predicates), key=repr)),
+        _shared(tuple(sorted({_shared(call) for call in named.predicates}, key=repr))),
         ordered(named.writes),
         ordered(named.requests),
         tuple(sorted(set(named.clears))),
     )
+    return _shared(production)
