@@ -23,7 +23,8 @@ test-compiled: test-tools .venv/compiled
 
 # What is stored, assigned, paid and queued, and several hosts behind nginx.
 test-postgresql: test-tools
-	bash .ci/with-postgresql $(PYTEST) tests/store tests/study tests/deploy tests/console tests/replay
+	bash .ci/with-postgresql $(PYTEST) tests/store tests/study tests/deploy tests/console \
+		tests/replay/test_models.py tests/replay/test_verify.py
 
 test-install: test-tools .venv/installed-lint
 	bash .ci/check-install
@@ -42,12 +43,12 @@ lint: .venv/installed-lint .ci/node_modules
 .venv/installed: pyproject.toml constraints.txt
 	@$(PYTHON) -c 'import sys; sys.version_info >= (3, 11) or sys.exit("Hexlab needs Python 3.11 or later: try make PYTHON=python3.11")'
 	$(PYTHON) -m venv .venv
-	$(PIP) -e .
+	$(PIP) -e . 'setuptools>=77'
 	@touch $@
 
 .venv/compiled: .venv/installed setup.py simulation/compiled.py $(HOT_SOURCE)
 	@echo "Compiling the simulation, which takes about a minute"
-	$(PIP) mypy setuptools
+	$(PIP) mypy
 	$(BIN)/python setup.py --quiet build_ext --build-lib . || echo "Hexlab will run uncompiled"
 	@touch $@
 

@@ -3,13 +3,14 @@ from functools import partial
 import pytest
 
 from app.store.schema import open_database
+from tests.support.databases import url_setting
 from tests.support.played import add_short_games
 
 
 @pytest.fixture
 def home(tmp_path, monkeypatch):
     monkeypatch.setenv("HEXLAB_HOME", str(tmp_path / "home"))
-    monkeypatch.delenv("HEXLAB_DATABASE_URL", raising=False)
+    monkeypatch.setenv("HEXLAB_DATABASE_URL", url_setting(tmp_path / "home"))
     return tmp_path / "home"
 
 
@@ -17,7 +18,7 @@ def home(tmp_path, monkeypatch):
 def database(home):
     opened = open_database()
     yield opened
-    opened.engine.dispose()
+    opened.close()
 
 
 @pytest.fixture
