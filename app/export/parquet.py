@@ -10,7 +10,7 @@ from app.export.columns import FREE_TEXT
 from app.export.text import UNGUARD
 from simulation.games.contract import Column
 
-PIECE_BYTES = 4_000_000
+PIECE_BYTES = 2_000_000
 TYPES = {"text": pa.string(), "integer": pa.int64(), "number": pa.float64(), "boolean": pa.bool_()}
 
 
@@ -23,7 +23,10 @@ def convert(source: Path, columns: Sequence[Column]) -> None:
         csv.ParseOptions(newlines_in_values=True),
         csv.ConvertOptions(column_types=schema, null_values=[""], strings_can_be_null=True),
     )
-    with reader, parquet.ParquetWriter(source.with_suffix(".parquet"), schema) as writer:
+    # Times hardly repeat, so a dictionary would only make them larger.
+    repeating = [column.name for column in columns if column.type != "number"]
+    target = source.with_suffix(".parquet")
+    with reader, parquet.ParquetWriter(target, schema, use_dictionary=repeating) as writer:
         for piece in reader:
             # No spreadsheet opens Parquet, so it holds what was typed.
             arrays = [

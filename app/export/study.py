@@ -15,12 +15,14 @@ from app.export.states import state_rows, state_tables
 from app.export.table import Rows, Table
 from app.export.text import UNMISTAKABLE_LENGTH, remover_of
 from app.export.writer import rows_of, write_parts
+from app.garbage import collecting_seldom
 from app.store import games, players, studies
 from app.store.study_tables import Identity
 from app.store.tables import Game, Player, Study
 from simulation.games.record import Setup
 
 
+@collecting_seldom()
 def export_study(
     session: Session,
     name: str,

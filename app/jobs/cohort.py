@@ -1,9 +1,7 @@
 """Runs simulated participants, and turns each one's games into rows of an export."""
 
-import gc
 import math
 from collections.abc import Collection, Generator, Iterable, Iterator, Mapping, Sequence
-from contextlib import contextmanager
 from dataclasses import asdict, dataclass, fields, replace
 from itertools import starmap
 from typing import Any
@@ -11,6 +9,7 @@ from typing import Any
 from app.export.entries import GameEntry, PlayerEntry
 from app.export.insight import InsightRows, trace_rows
 from app.export.writer import Rows, rows_of
+from app.garbage import collecting_seldom
 from app.jobs.sweep import ALL_CORES, Workers, sweep
 from app.play_log import Edge
 from app.study.steps import Block
@@ -23,9 +22,6 @@ from simulation.players.pilot import Pilot
 from simulation.players.population import Traits, population
 from simulation.players.variants import STANDARD, TUNED_VALUES, Variant
 from simulation.replication.career import Career, Stint, derived_seed
-
-# More than one game makes, so that most of its keys and events are gone before they are looked at.
-OBJECTS_BETWEEN_COLLECTIONS = 20_000
 
 
 @dataclass(frozen=True)
@@ -132,18 +128,7 @@ def play_all(
     return sweep(play, models, workers)
 
 
-@contextmanager
-def _collecting_seldom() -> Iterator[None]:
-    """At its usual pace, Python's garbage collector takes a fifth of the time."""
-    usual = gc.get_threshold()
-    gc.set_threshold(OBJECTS_BETWEEN_COLLECTIONS)
-    try:
-        yield
-    finally:
-        gc.set_threshold(*usual)
-
-
-@_collecting_seldom()
+@collecting_seldom()
 def play(model: Model) -> Played:
     pilot = model.career.pilot()
     players = [stint.player() for stint in model.career.stints]
