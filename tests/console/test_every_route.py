@@ -7,6 +7,7 @@ import sys
 from itertools import product
 
 import pytest
+from websockets.exceptions import InvalidState
 
 from app.store import games, jobs
 from app.store.tables import Base
@@ -142,10 +143,12 @@ def test_no_socket_event_gives_or_changes_anything_of_a_participant_s(server, sc
             greeting = client.next("4")
             assert ("sid" in greeting) == (auth in credentials[3:])
             client.send("421" + json.dumps([event, *arguments]))
-            # An unknown message makes the server hang up, once it has answered all before it.
-            client.emit("goodbye")
-            with pytest.raises(ConnectionError):
+            with pytest.raises((ConnectionError, InvalidState)):
+                if "sid" in greeting:
+                    heard.append(json.dumps(client.next("4")))
+                # An unknown message makes the server hang up, so nothing more can follow.
+                client.emit("goodbye")
                 while True:
                     heard.append(json.dumps(client.next("4")))
-    assert any('"scene"' in text for text in heard), "they can open their own game"
+    assert any('"scene"' in text for text in heard), f"they can open their own game: {heard}"
     assert scene.leaks(" ".join(heard)) == [] and scene.owners_rows() == before
