@@ -4,6 +4,7 @@ import re
 import signal
 import subprocess
 import time
+from functools import partial
 
 import hexlab
 import pytest
@@ -62,7 +63,9 @@ def test_an_interrupted_run_continues_to_the_same_files(stop, people, tmp_path):
     out, sample = tmp_path / "out", {"runs": 12, "people": people, "seconds": 10}
     options = [f"--{name}={value}" for name, value in (sample | {"out": out, "jobs": 1}).items()]
     command = [HEXLAB, "reproduce", "track-schedules", *options]
-    with subprocess.Popen(command, stderr=subprocess.PIPE, text=True) as process:
+    # A shell that runs the tests in the background hands SIGINT down as ignored.
+    heed = partial(signal.signal, signal.SIGINT, signal.SIG_DFL)
+    with subprocess.Popen(command, stderr=subprocess.PIPE, text=True, preexec_fn=heed) as process:
         while process.poll() is None and not any(out.glob("runs/*.gz")):
             time.sleep(0.005)
         process.send_signal(stop)
