@@ -46,7 +46,7 @@ class Bot:
                     await self._visit(link)
                     return
             except (OSError, WebSocketException) as error:
-                await self._wait_to_retry(str(error))
+                await self._wait_to_retry(str(error) or "the server did not answer")
 
     async def _visit(self, link: Link) -> None:
         while link.fault is None:

@@ -8,6 +8,8 @@ import click
 from app.cli import options
 from simulation.errors import InputError
 
+DROPPED_COLUMNS = ("study", "recruiter_id", "session", "reason", "state")
+
 
 @click.command()
 @click.argument("file", type=click.Path(path_type=Path))
@@ -34,6 +36,7 @@ def restore(file: Path, yes: bool) -> None:
     from app.store.backup import contents, open_backup, write_backup
     from app.store.restore import restore as replace_data
     from app.store.schema import open_database
+    from app.study.pay import money
 
     with open_backup(file) as source:
         database = open_database()
@@ -47,8 +50,19 @@ def restore(file: Path, yes: bool) -> None:
             click.echo(f"What was there is now in {kept}.")
         done = source.read(lambda session: database.write(replace_data, session))
     click.echo("Restored.")
+    for name in done.closed:
+        click.echo(f"{name} has changed since the backup, so it is now closed to newcomers.")
     if done.dropped:
-        click.echo(f"{done.dropped} ledger entries were newer than the backup, and are not in it.")
+        click.echo("These ledger entries are newer than the backup. Pay by hand what is not paid:")
+        options.show_table(
+            [
+                {
+                    **{name: getattr(entry, name) for name in DROPPED_COLUMNS},
+                    "amount": money(entry.cents, entry.currency),
+                }
+                for entry in done.dropped
+            ]
+        )
     if done.now_unknown:
         click.echo(
             f"{done.now_unknown} ledger entries were owed in the backup and may have been paid"

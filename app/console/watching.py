@@ -72,7 +72,10 @@ def watch(player_id: str) -> ResponseReturnValue:
 @blueprint.get("/people/<player_id>/scenes")
 def scenes(player_id: str) -> ResponseReturnValue:
     """Their present game, after the game and tick that the watcher has."""
-    game = database().read(games.latest_of, participant(player_id)[0].id)
+    player, _ = participant(player_id)
+    if player.erasure:
+        return {"status": "They have asked for erasure"}
+    game = database().read(games.latest_of, player.id)
     if game is None:
         return {"status": "No game has begun"}
     is_new = request.args.get("game") != game.id

@@ -90,6 +90,8 @@ def admit(session: Session, study_name: str, caller: Caller) -> Player | Refusal
             # There is nothing to see yet, and the earlier links will never show what follows.
             player.token = players.new_token()
             session.execute(delete(Arrival).filter_by(player_id=player.id))
+    if player.erased_at:
+        return player
     if link and link.submission_id and not _submission_is_known(session, player, link):
         session.add(
             Arrival(

@@ -5,11 +5,12 @@ import time
 from sqlalchemy import delete, select
 from sqlalchemy.orm import Session
 
+from app.export.text import UNMISTAKABLE_LENGTH, remover_of
 from app.participant.journey import Journey
 from app.store import companions, jobs, players
 from app.store.job_tables import Job
 from app.store.study_tables import Arrival, Identity, LedgerEntry, PaymentState, Response
-from app.store.tables import Batch, Game, Player, Stretch
+from app.store.tables import Batch, Game, Player, Stretch, Study
 from app.study.endings import Ending
 from simulation.errors import InputError
 
@@ -44,7 +45,7 @@ def erase(session: Session, player_id: str) -> None:
     if not journey or not journey.visits:
         player.token = None
     if not is_unsettled(session, player_id):
-        _forget_who(session, player_id)
+        forget_who(session, player_id)
 
 
 def is_unsettled(session: Session, player_id: str) -> bool:
@@ -54,8 +55,23 @@ def is_unsettled(session: Session, player_id: str) -> bool:
     return session.scalars(unconfirmed).first() is not None
 
 
-def _forget_who(session: Session, player_id: str) -> None:
+def forget_who(session: Session, player_id: str) -> None:
     session.execute(delete(Arrival).filter_by(player_id=player_id))
     identity = session.get(Identity, player_id)
     if identity and not identity.recruiter_id.startswith(players.FORGOTTEN):
+        _strike_from_others_text(session, identity)
         identity.recruiter_id = players.fingerprint(identity.study_name, identity.recruiter_id)
+
+
+def _strike_from_others_text(session: Session, identity: Identity) -> None:
+    """An export strikes out the IDs that it knows, and will no longer know this one."""
+    struck = remover_of([identity.recruiter_id])
+    for other in players.of_study(session, identity.study_name):
+        other.exclusion_reason = other.exclusion_reason and struck(other.exclusion_reason)
+    if len(identity.recruiter_id) >= UNMISTAKABLE_LENGTH:
+        surveys = select(Response).filter_by(kind="survey").join(Player).join(Study)
+        for survey in session.scalars(surveys.where(Study.name == identity.study_name)):
+            survey.answers = {
+                name: struck(answer) if isinstance(answer, str) else answer
+                for name, answer in survey.answers.items()
+            }

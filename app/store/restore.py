@@ -1,6 +1,6 @@
 """Puts a backup in the place of the data, in one transaction.
 
-Money that has gone stays gone, and people who were erased stay erased.
+Money that has gone stays gone, and no withdrawal, erasure or closing of a study is undone.
 """
 
 import time
@@ -9,34 +9,53 @@ from typing import Any, NamedTuple
 from sqlalchemy import delete, func, select, update
 from sqlalchemy.orm import Session
 
+from app.participant.journey import Journey
 from app.play_log import Cause
-from app.store import erasure, installation, jobs
+from app.store import erasure, installation, jobs, players, studies
 from app.store.backup import LEFT_OUT, origin
 from app.store.copying import copy_table, tables_of
 from app.store.job_tables import Job
-from app.store.study_tables import LedgerEntry, PaymentState
-from app.store.tables import Experimenter, Game, Player, Stretch
+from app.store.study_tables import Identity, LedgerEntry, PaymentState
+from app.store.tables import Experimenter, Game, Player, Stretch, Study, StudyState
+from app.study.endings import Ending
 
 WHY_UNKNOWN = "restored from a backup, and may have been paid since"
 
 _EntryKey = tuple[str, int, str]
 
 
+class Entry(NamedTuple):
+    """A ledger entry, with enough to pay it by hand."""
+
+    study: str
+    recruiter_id: str | None
+    session: int
+    reason: str
+    cents: int
+    currency: str
+    state: PaymentState
+    history: list[Any]
+
+
 class Restored(NamedTuple):
     # Ledger entries that were owed in the backup, and of which nothing later is known.
     now_unknown: int
     # Ledger entries that are newer than the backup.
-    dropped: int
+    dropped: list[Entry]
+    # Studies that have been closed, opened or edited since the backup.
+    closed: list[str]
 
 
 class _Before(NamedTuple):
     """What the database knew that the backup may not."""
 
-    # Whether it is the one that was backed up, and so has seen every payment since.
-    is_origin: bool
-    ledger: dict[_EntryKey, tuple[PaymentState, list[Any]]]
+    has_seen_every_payment: bool
+    ledger: dict[_EntryKey, Entry]
+    studies: list[Study]
     not_in_doubt: set[str]
+    withdrew: set[str]
     erased: set[str]
+    forgotten: set[str]
     asked_for_erasure: set[str]
 
 
@@ -44,30 +63,57 @@ def restore(session: Session, backup: Session) -> Restored:
     before = _note(session, backup)
     _replace_tables(session, backup)
     _end_play(session)
-    restored = _keep_payments(session, before)
-    for player in session.scalars(select(Player)).all():
-        player.asked_for_erasure |= player.id in before.asked_for_erasure
-        if player.id in before.erased:
-            erasure.erase(session, player.id)
-    for job in session.scalars(select(Job)).all():
-        if job.study_name or job.player_ids:
-            jobs.remove(session, job.id)
-    return restored
+    _keep_withdrawals(session, before)
+    now_unknown, dropped = _keep_payments(session, before)
+    _keep_erasures(session, before)
+    # Jobs name studies and games by IDs that may now be given to others.
+    for job_id in session.scalars(select(Job.id)).all():
+        jobs.remove(session, job_id)
+    return Restored(now_unknown, dropped, _close_changed_studies(session, before))
 
 
 def _note(session: Session, backup: Session) -> _Before:
-    def players(condition: Any) -> set[str]:
-        return set(session.scalars(select(Player.id).where(condition)))
-
+    forgotten = select(Identity.player_id).where(
+        Identity.recruiter_id.startswith(players.FORGOTTEN)
+    )
     before = _Before(
-        origin(session) == installation.stored_key(backup),
-        {_key(e): (e.state, e.history) for e in session.scalars(select(LedgerEntry))},
-        players(~Player.pay_in_doubt),
-        players(Player.erased_at.is_not(None)),
-        players(Player.asked_for_erasure),
+        _follows(session, backup),
+        _ledger(session),
+        [studies.require(session, name) for name in studies.names(session)],
+        _players(session, ~Player.pay_in_doubt),
+        _players(session, Player.ending == Ending.WITHDREW),
+        _players(session, Player.erased_at.is_not(None)),
+        set(session.scalars(forgotten)),
+        _players(session, Player.asked_for_erasure),
     )
     session.expunge_all()
     return before
+
+
+def _follows(session: Session, backup: Session) -> bool:
+    """Whether this is the database that was backed up, and not an older copy of it."""
+    in_study, ledger = Player.study_id.is_not(None), _ledger(session)
+    return (
+        origin(session) == installation.stored_key(backup)
+        and _players(backup, in_study) <= _players(session, in_study)
+        and all(
+            key in ledger and len(ledger[key].history) >= len(entry.history)
+            for key, entry in _ledger(backup).items()
+        )
+    )
+
+
+def _players(session: Session, condition: Any) -> set[str]:
+    return set(session.scalars(select(Player.id).where(condition)))
+
+
+def _ledger(session: Session) -> dict[_EntryKey, Entry]:
+    query = select(LedgerEntry, Study.name, Identity.recruiter_id).select_from(LedgerEntry)
+    query = query.join(Player).join(Study).outerjoin(Identity).order_by(LedgerEntry.id)
+    return {
+        _key(e): Entry(study, who, e.session, e.reason, e.cents, e.currency, e.state, e.history)
+        for e, study, who in session.execute(query)
+    }
 
 
 def _replace_tables(session: Session, backup: Session) -> None:
@@ -85,25 +131,57 @@ def _replace_tables(session: Session, backup: Session) -> None:
 def _end_play(session: Session) -> None:
     """Games go on from the backup's tick. A browser's later keys would leave a gap, so bar them."""
     session.execute(update(Game).where(Game.lease_until > 0).values(lease_until=0))
-    session.execute(update(Stretch).filter_by(cause=None).values(cause=Cause.STORAGE))
+    session.execute(update(Stretch).filter_by(cause=None).values(cause=Cause.SHUTDOWN))
     session.execute(update(Stretch).filter_by(handed_in=False).values(handed_in=True))
 
 
-def _keep_payments(session: Session, before: _Before) -> Restored:
+def _keep_withdrawals(session: Session, before: _Before) -> None:
+    for player in session.scalars(select(Player).filter_by(ending=None)).all():
+        if player.id in before.withdrew or player.id in before.erased:
+            journey = Journey.of(session, player)
+            if journey and journey.visits:
+                journey.end(Ending.WITHDREW)
+
+
+def _keep_payments(session: Session, before: _Before) -> tuple[int, list[Entry]]:
     later, now_unknown = dict(before.ledger), 0
     for entry in session.scalars(select(LedgerEntry)):
-        state, history = later.pop(_key(entry), (None, []))
-        vouched = before.is_origin or state != PaymentState.OWED
-        if state and vouched and len(history) >= len(entry.history):
-            entry.state, entry.history = state, history
+        known = later.pop(_key(entry), None)
+        if (
+            known
+            and (before.has_seen_every_payment or known.state != PaymentState.OWED)
+            and len(known.history) >= len(entry.history)
+        ):
+            entry.cents, entry.state, entry.history = known.cents, known.state, known.history
         elif entry.state == PaymentState.OWED:
             entry.state = PaymentState.UNKNOWN
             entry.history = [*entry.history, [time.time(), entry.state, WHY_UNKNOWN]]
             now_unknown += 1
-    unpaid_since = before.not_in_doubt - {key[0] for key in later} if before.is_origin else set()
+    unpaid_since = before.not_in_doubt - {key[0] for key in later}
     for player in session.scalars(select(Player).filter_by(ending=None)):
-        player.pay_in_doubt |= player.id not in unpaid_since
-    return Restored(now_unknown, len(later))
+        player.pay_in_doubt |= not (before.has_seen_every_payment and player.id in unpaid_since)
+    return now_unknown, list(later.values())
+
+
+def _keep_erasures(session: Session, before: _Before) -> None:
+    for player in session.scalars(select(Player)).all():
+        player.asked_for_erasure |= player.id in before.asked_for_erasure
+        if player.id in before.erased:
+            erasure.erase(session, player.id)
+        if player.id in before.forgotten:
+            erasure.forget_who(session, player.id)
+
+
+def _close_changed_studies(session: Session, before: _Before) -> list[str]:
+    """Else people would join an outdated version, or play a preview and go unpaid."""
+    closed = []
+    for was in before.studies:
+        now = studies.newest(session, was.name)
+        changed = now and (now.state, now.document) != (was.state, was.document)
+        if changed and was.state != StudyState.PREVIEW:
+            studies.close(session, was.name)
+            closed.append(was.name)
+    return closed
 
 
 def _key(entry: LedgerEntry) -> _EntryKey:

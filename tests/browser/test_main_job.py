@@ -86,7 +86,10 @@ def test_a_person_plays_the_keys_are_exported_and_a_model_plays_beside_them(pers
     expect(page.locator("#clock")).to_have_text("0:07 / 0:07", timeout=4000)
 
     page.goto(demo.links[-1])
-    page.get_by_role("link", name="Watch").click()
+    page.get_by_role("link", name="demo", exact=True).click()
+    page.get_by_role("link", name="People").click()
+    page.get_by_role("link", name=game["player_id"]).click()
+    page.get_by_role("link", name="Replay").click()
     person.sees("loaded")
     assert len(demo.export("demo")["participants"]) == 1, "the model is no participant"
 

@@ -3,8 +3,10 @@ import time
 import pytest
 from sqlalchemy import select, update
 
-from app.participant import roll
-from app.store import games, jobs, ledger, places, players, studies
+from app.export.study import export_study
+from app.participant import admission, roll
+from app.recruiters.links import Link
+from app.store import erasure, games, jobs, ledger, places, players, studies
 from app.store.study_tables import PaymentState
 from app.store.tables import Base, Game
 from tests.support.filled import crossed, fill, recruiter_id, submission_id
@@ -99,3 +101,19 @@ def test_someone_erased_midway_is_still_paid_but_never_during_a_game(
     assert owed(server, study_name) == [600 + 100]
     assert midway.reload().stage == "ended" and "$7.00" in midway.text and "EARLY" in midway.text
     assert server.database.read(games.latest_of, midway.player.id) is None
+
+
+def test_a_forgotten_id_is_in_no_later_export_and_is_not_stored_again(server, study_name, tmp_path):
+    database, known_as = server.database, recruiter_id(0)
+    gone, friend = database.write(fill, crossed(study_name, count=1), 2, comments=f"Hi {known_as}")
+    database.write(players.exclude, friend.id, f"The same person as {known_as}")
+    owed = database.read(ledger.entries_of, gone.id)
+    database.write(ledger.move, owed, PaymentState.CONFIRMED, "by hand")
+    database.write(erasure.erase, gone.id)
+    again = admission.Caller(link=Link(known_as, submission_id(0, 1), None), token=gone.token)
+    assert database.write(admission.admit, study_name, again).id == gone.id
+    assert database.read(players.arrivals, gone.id) == []
+
+    database.read(export_study, study_name, tmp_path, False)
+    assert "Hi [removed]" in (tmp_path / "answers.csv").read_text()
+    assert not any(known_as in path.read_text() for path in tmp_path.iterdir())

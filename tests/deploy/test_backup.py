@@ -64,7 +64,8 @@ def test_no_restore_pays_anyone_twice_or_brings_back_the_erased(own_server, tmp_
     server.database.write(erasure.erase, erased.player.id)
 
     assert "Aborted" in server.run("restore", backup, typed="n\n", check=False).stderr
-    assert "newer than the backup" in server.run("restore", backup, typed="y\n").stdout
+    dropped = server.run("restore", backup, typed="y\n").stdout.split("newer than the backup")[1]
+    assert ["paid", "12", "1", "bonus", "sent", "$1.00"] in map(str.split, dropped.splitlines())
     assert erased.player.erased_at and not server.database.read(games.latest_of, erased.player.id)
     slow.reload().play(5000)
     idle.reload().play(5000)
