@@ -26,7 +26,7 @@ NONSENSE = {
     '42["disconnect","x"]': "unknown message 'disconnect'",
     '42["keys"]': "malformed message: keys",
     '42["keys",[1,1,"6",[]]]': "keys[2]: Input should be a valid integer",
-    '42["keys",[1,1,0,[[1,"fire",2,0,false]]]]': "keys[3][0][2]: Input should be less than",
+    '42["keys",[1,1,0,[[1,"fire",2,0,false]]]]': "fire cannot take the value 2",
     '42["keys",[1,1,0,[[1,"fire",1,1e300,false]]]]': "keys[3][0][3]",
     '421["open",[1,1,[[1,"fire",1,NaN,false]],"blur"]]': "open[2][0][3]",
     '42["keys",[1,1,5400,[]]]': "tick 5400 is in the future",
