@@ -27,13 +27,6 @@ CODEBOOK = ["file", "column", *Column._fields[1:]]
 Layout = Mapping[str, Sequence[Column]]
 
 
-def write_export(
-    folder: Path, players: Iterable[PlayerEntry], source: Mapping[str, object]
-) -> dict[str, int]:
-    """Returns each file's row count. An earlier export is replaced only by a complete one."""
-    return write_parts(folder, TABLES, map(rows_of, players), source)
-
-
 def write_parts(
     folder: Path,
     layout: Layout,
@@ -41,7 +34,7 @@ def write_parts(
     source: Mapping[str, object],
     file_format: str = "csv",
 ) -> dict[str, int]:
-    """The same for any tables, from rows that are text already."""
+    """Returns each file's row count. An earlier export is replaced only by a complete one."""
     check_safe_to_replace(folder, layout, file_format)
     folder.mkdir(parents=True, exist_ok=True)
     with tempfile.TemporaryDirectory(dir=folder, prefix=".unfinished-") as name:

@@ -11,7 +11,6 @@ from scipy import stats
 from app.cli import reproduce_navigation
 from app.cli.reproduce import reproduce
 from app.export.entries import GameEntry, PlayerEntry
-from app.export.writer import write_export
 from app.jobs import navigation
 from app.jobs.sweep import Workers
 from app.play_log import Edge
@@ -25,6 +24,7 @@ from simulation.players.navigation.policy import Beeline, Chooser, Episode, sail
 from simulation.replication.navigation_claims import claims, closenesses
 from simulation.replication.navigation_people import REPEAT, Person, agreements
 from simulation.replication.navigation_protocol import BASELINES, Design, Piece, Results, Score
+from tests.support.exports import write_export
 from tests.support.server import hexlab, read_csv
 
 SMALL = {"lengths": (10, 12), "tests": 3, "tuning_episodes": 5, "tabula_rasa_episodes": 5}

@@ -2,11 +2,11 @@ import pytest
 
 from app.export.entries import PlayerEntry
 from app.export.study import export_study
-from app.export.writer import write_export
 from app.play_log import Cause, Edge, Evidence
 from app.store import games, progress
 from app.store.progress import Position, Save
 from simulation.errors import InputError
+from tests.support.exports import write_export
 from tests.support.server import read_csv
 
 
