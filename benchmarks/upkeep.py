@@ -8,11 +8,12 @@ import statistics
 import tempfile
 import time
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import closing
+from contextlib import closing, suppress
 from pathlib import Path
 from typing import Any
 
 import click
+from sqlalchemy.exc import OperationalError
 
 from app.bots.swarm import random_taps
 from app.cli import options
@@ -62,6 +63,14 @@ def start_up(folder: Path) -> list[dict[str, object]]:
     return [*rows, {"hexlab": "serve, until /healthz", "median_s": ready_s, "cpu_s": None}]
 
 
+def write_at_last(database: Any) -> None:
+    """A long restore outlasts one wait for the lock."""
+    while True:
+        with suppress(OperationalError):
+            database.write(logins.issue)
+            return
+
+
 def beside_writes(database: Any, *arguments: object, home: Path) -> dict[str, object]:
     """A command's time, and the longest that it held up another writer, as a live game is."""
     waits_s = [0.0]
@@ -69,7 +78,7 @@ def beside_writes(database: Any, *arguments: object, home: Path) -> dict[str, ob
         running = pool.submit(timed, *arguments, home=home)
         while not running.done():
             began = time.perf_counter()
-            database.write(logins.issue)
+            write_at_last(database)
             waits_s.append(time.perf_counter() - began)
             time.sleep(WRITE_EVERY_S)
     clock_s, cpu_s = running.result()
