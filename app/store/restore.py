@@ -76,9 +76,10 @@ def _note(session: Session, backup: Session) -> _Before:
     forgotten = select(Identity.player_id).where(
         Identity.recruiter_id.startswith(players.FORGOTTEN)
     )
+    ledger = _ledger(session)
     before = _Before(
-        _follows(session, backup),
-        _ledger(session),
+        _follows(session, ledger, backup),
+        ledger,
         [studies.require(session, name) for name in studies.names(session)],
         _players(session, ~Player.pay_in_doubt),
         _players(session, Player.ending == Ending.WITHDREW),
@@ -90,9 +91,9 @@ def _note(session: Session, backup: Session) -> _Before:
     return before
 
 
-def _follows(session: Session, backup: Session) -> bool:
+def _follows(session: Session, ledger: dict[_EntryKey, Entry], backup: Session) -> bool:
     """Whether this is the database that was backed up, and not an older copy of it."""
-    in_study, ledger = Player.study_id.is_not(None), _ledger(session)
+    in_study = Player.study_id.is_not(None)
     return (
         origin(session) == installation.stored_key(backup)
         and _players(backup, in_study) <= _players(session, in_study)
