@@ -94,11 +94,13 @@ def test_nothing_that_the_browser_receives_tells_where_the_mines_are(
         if "/static/" not in request.url:
             pages.append(request.response().text())
 
-    reach({"fuel": 20, "ticks_per_cycle": 3, "seeking_share": 0.5}, players_see_replays=True)
+    # Whatever the seed, these cannot reach a vehicle that only turns, and end the episode early.
+    slow_seekers = {"seeking_share": 0.5, "seek_speed": 0.5, "seek_range": 2000}
+    reach({"fuel": 40, "ticks_per_cycle": 3, **slow_seekers}, players_see_replays=True)
     page.on("requestfinished", overhear)
     page.reload()
     person.start()
-    person.tap("KeyW", ms=300)
+    person.tap("KeyA", ms=300)
     page.keyboard.press("Escape")
     person.sees("ready")
     game_id = page.evaluate("JSON.parse(document.getElementById('page-data').text).game_id")

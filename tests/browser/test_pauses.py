@@ -77,11 +77,13 @@ def test_a_reload_keeps_every_tick_that_was_drawn_even_if_none_was_sent(person, 
         person.tap("Space")
         proxy.flowing.clear()
         person.tap("KeyW")
-        person.page.evaluate("setTimeout(() => location.reload())")
-        person.wait(100)
-        proxy.drop_connections()
-        proxy.flowing.set()
-        person.wait(200)
+
+        def lose_what_was_held(route):
+            proxy.drop_connections()
+            proxy.flowing.set()
+            route.continue_()
+
+        person.page.route(person.page.url, lose_what_was_held)
         person.page.reload()
         person.reads("Your game is saved")
         assert edges(export()) == tap_edges("fire", "thrust")

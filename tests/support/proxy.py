@@ -15,6 +15,8 @@ class Proxy:
         self._delay_s = round_trip_ms / 2000
         self._listener = socket.create_server(("127.0.0.1", 0))
         self._sockets = []
+        # Or a drop could close a connection that is half set up, and end all accepting.
+        self._lock = threading.Lock()
         self.url = f"http://127.0.0.1:{self._listener.getsockname()[1]}"
 
     def __enter__(self):
@@ -27,9 +29,10 @@ class Proxy:
         self.flowing.set()
 
     def drop_connections(self):
-        while self._sockets:
-            with self._sockets.pop() as end, contextlib.suppress(OSError):
-                end.shutdown(socket.SHUT_RDWR)
+        with self._lock:
+            while self._sockets:
+                with self._sockets.pop() as end, contextlib.suppress(OSError):
+                    end.shutdown(socket.SHUT_RDWR)
 
     def _spawn(self, work, *arguments):
         def quietly():
@@ -41,20 +44,24 @@ class Proxy:
     def _accept(self):
         while True:
             near, _ = self._listener.accept()
-            self._sockets.append(near)
-            far = socket.create_connection(self._target)
-            self._sockets.append(far)
-            for source, sink in ((near, far), (far, near)):
-                sink.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
-                in_flight = queue.Queue()
-                self._spawn(self._read, source, in_flight)
-                self._spawn(self._write, sink, in_flight)
+            with self._lock:
+                self._join(near)
+
+    def _join(self, near):
+        self._sockets.append(near)
+        far = socket.create_connection(self._target)
+        self._sockets.append(far)
+        for source, sink in ((near, far), (far, near)):
+            sink.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+            in_flight = queue.Queue()
+            self._spawn(self._read, source, in_flight)
+            self._spawn(self._write, sink, in_flight)
 
     def _read(self, source, in_flight):
-        data = True
-        while data:
-            data = source.recv(65536)
-            in_flight.put((time.monotonic() + self._delay_s, data))
+        with contextlib.suppress(OSError):
+            while data := source.recv(65536):
+                in_flight.put((time.monotonic() + self._delay_s, data))
+        in_flight.put((time.monotonic() + self._delay_s, b""))
 
     def _write(self, sink, in_flight):
         while True:
