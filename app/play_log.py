@@ -1,5 +1,6 @@
 """What is kept of a game besides its record: when each edge happened, and how play went."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from enum import StrEnum
 from typing import NamedTuple
@@ -32,6 +33,17 @@ class Evidence:
     drawn_ms: float = 0
     longest_frame_ms: float = 0
     server_overruns: int = 0
+
+    @classmethod
+    def over(cls, spans: Sequence["Evidence"]) -> "Evidence":
+        return cls(
+            [ms for span in spans for ms in span.round_trips_ms],
+            sum(span.late_edges for span in spans),
+            sum(span.drawn_frames for span in spans),
+            sum(span.drawn_ms for span in spans),
+            max((span.longest_frame_ms for span in spans), default=0),
+            sum(span.server_overruns for span in spans),
+        )
 
 
 class Cause(StrEnum):

@@ -22,23 +22,22 @@ def pauses_of(game: Game, stretches: Sequence[Stretch]) -> list[Pause]:
     return pauses
 
 
-def quality_of(evidence: Sequence[Evidence], pauses: Sequence[Pause]) -> dict[str, float]:
+def quality_of(evidence: Evidence, pauses: Sequence[Pause]) -> dict[str, float]:
     voluntary = sum(pause.cause.voluntary for pause in pauses)
     figures: dict[str, float] = {
-        "late_edges": sum(span.late_edges for span in evidence),
+        "late_edges": evidence.late_edges,
         "voluntary_pauses": voluntary,
         "involuntary_pauses": len(pauses) - voluntary,
         "paused_s": round(sum(pause.duration_s or 0 for pause in pauses), 3),
-        "server_overruns": sum(span.server_overruns for span in evidence),
+        "server_overruns": evidence.server_overruns,
     }
-    if round_trips_ms := [ms for span in evidence for ms in span.round_trips_ms]:
+    if round_trips_ms := evidence.round_trips_ms:
         # One value has no quantiles, but two of it do.
         values = round_trips_ms * 2 if len(round_trips_ms) == 1 else round_trips_ms
         twentieths = quantiles(values, n=20, method="inclusive")
         figures["round_trip_median_ms"] = round(twentieths[9], 1)
         figures["round_trip_p95_ms"] = round(twentieths[18], 1)
-    if drawn_ms := sum(span.drawn_ms for span in evidence):
-        frames = sum(span.drawn_frames for span in evidence)
-        figures["frame_rate_hz"] = round(frames * 1000 / drawn_ms, 1)
-        figures["longest_frame_ms"] = round(max(span.longest_frame_ms for span in evidence), 1)
+    if evidence.drawn_ms:
+        figures["frame_rate_hz"] = round(evidence.drawn_frames * 1000 / evidence.drawn_ms, 1)
+        figures["longest_frame_ms"] = round(evidence.longest_frame_ms, 1)
     return figures

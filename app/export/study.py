@@ -112,10 +112,9 @@ def _player(
 def _games(session: Session, player: Player) -> Iterator[GameEntry]:
     stretches = games.stretches_by(session, player.id)
     for game in games.begun_by(session, player.id):
-        edges, evidence = games.log(session, game.id)
         # A pause's forced releases are stored ahead of their tick, which may never be played.
         ticks = game.saved_tick
-        edges = [edge for edge in edges if edge.tick <= ticks]
+        edges = [edge for edge in games.edges(session, game.id) if edge.tick <= ticks]
         own = stretches[game.id]
         pauses = pauses_of(game, own)
         details = {
@@ -124,7 +123,7 @@ def _games(session: Session, player: Player) -> Iterator[GameEntry]:
             "started_at": utc(own[0].started_at) if own else None,
             "finished_at": utc(game.finished_at),
             "moved_edges": [edge.flag for edge in edges].count("moved"),
-            **quality_of(evidence, pauses),
+            **quality_of(games.evidence(session, game.id), pauses),
         }
         outcome = games.outcome(game)
         yield GameEntry(

@@ -2,11 +2,9 @@
 
 import time
 from collections import defaultdict
-from collections.abc import Iterable
 from dataclasses import asdict
 
-import orjson
-from sqlalchemy import Text, cast, func, select
+from sqlalchemy import delete, func, select
 from sqlalchemy.orm import Session, undefer
 
 from app.play_log import Edge, Evidence
@@ -85,21 +83,18 @@ def edges(session: Session, game_id: str) -> list[Edge]:
     return [Edge(*edge) for batch in session.scalars(query) for edge in batch]
 
 
-def log(session: Session, game_id: str) -> tuple[list[Edge], list[Evidence]]:
-    """For reading in bulk: a game's hundreds of batches are parsed as one text."""
-    query = select(cast(Batch.edges, Text), cast(Batch.evidence, Text)).order_by(Batch.id)
-    rows = session.connection().execute(query.where(Batch.game_id == game_id)).all()
-    batches = orjson.loads("[" + ",".join([row[0] for row in rows]) + "]")
-    return [Edge(*e) for batch in batches for e in batch], _spans([row[1] for row in rows])
+def evidence(session: Session, game_id: str) -> Evidence:
+    query = select(Batch.evidence).where(Batch.game_id == game_id).order_by(Batch.id)
+    return Evidence.over([Evidence(**span) for span in session.scalars(query) if span])
 
 
-def evidence(session: Session, game_id: str) -> list[Evidence]:
-    query = select(cast(Batch.evidence, Text)).where(Batch.game_id == game_id)
-    return _spans(session.connection().scalars(query).all())
-
-
-def _spans(texts: Iterable[str | None]) -> list[Evidence]:
-    return [Evidence(**span) for span in orjson.loads(f"[{','.join(filter(None, texts))}]")]
+def merge_batches(session: Session, game_id: str) -> None:
+    """A game's hundreds of saves lie among all the other games', which makes them slow to read."""
+    whole = Batch(
+        game_id=game_id, edges=edges(session, game_id), evidence=evidence(session, game_id)
+    )
+    session.execute(delete(Batch).where(Batch.game_id == game_id))
+    session.add(whole)
 
 
 def stretches_by(session: Session, player_id: str) -> dict[str, list[Stretch]]:

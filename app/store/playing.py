@@ -24,7 +24,7 @@ class Playing(NamedTuple):
     game_number: int
     saved_tick: int
     pauses: int
-    evidence: list[Evidence]
+    evidence: Evidence
 
     @property
     def played_s(self) -> float:
@@ -58,7 +58,7 @@ def now(session: Session) -> list[Playing]:
     ):
         if span:
             evidence[game_id].append(Evidence(**span))
-    found = [Playing._make((*row[1:], evidence[row[0]])) for row in rows]
+    found = [Playing._make((*row[1:], Evidence.over(evidence[row[0]]))) for row in rows]
     return sorted(found, key=lambda one: one.player_id)
 
 

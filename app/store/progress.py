@@ -113,6 +113,7 @@ def end_stretch(
         stretch.cause = Cause.FINISHED if outcome else cause
     if outcome:
         games.finish(game, outcome)
+        games.merge_batches(session, game.id)
     return True
 
 

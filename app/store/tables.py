@@ -184,7 +184,10 @@ class Stretch(Base):
 
 
 class Batch(Base):
-    """The edges and evidence of one save. A game's batches, in order, hold its whole key log."""
+    """The edges and evidence of one save, or of a whole game once it is finished.
+
+    A game's batches, in order, hold its key log.
+    """
 
     __tablename__ = "batches"
 

@@ -131,7 +131,7 @@ class Copier:
             .join(Batch, Batch.game_id == original.id)
         )
         for number in session.scalars(select(Game.game_number).distinct()).all():
-            # Interleaved, as when people play at once.
+            # Everyone's first game comes first, as when people play at once.
             at_once = batches.where(Game.game_number == number).order_by(Batch.id)
             session.execute(insert(Batch).from_select(["game_id", "edges", "evidence"], at_once))
         originals = select(Game.id).filter_by(player_id=self._owner.id)
@@ -155,6 +155,7 @@ class Copier:
             round_trips_ms = [round(self._random.uniform(50, 80), 1) for _ in range(4)]
             evidence = Evidence(round_trips_ms, 1, 42, 700.0, 17.3)
             self._session.add(Batch(game_id=game.id, edges=edges[number], evidence=evidence))
+        games.merge_batches(self._session, game.id)
         return {
             **asdict(setup),
             "status": GameStatus.FINISHED,
