@@ -21,6 +21,7 @@ class Refusal(StrEnum):
         "You have begun this study already. To go on, open this link in the browser that you used"
         " before, or write to us for your personal link."
     )
+    ERASED = "Your place in this study has been withdrawn, and your data has been erased."
     REPEATED = (
         "This link is for a session that you have had already, so you cannot be paid through it."
         " Please return your submission, and tell us if you were invited to a later session."
@@ -43,9 +44,8 @@ class Caller:
 
 def preview_key(study_name: str) -> str:
     """Lets the lab try a study that is recruiting, as test data."""
-    return hmac.new(installation.secret_key().encode(), study_name.encode(), "sha256").hexdigest()[
-        :24
-    ]
+    signature = hmac.new(installation.secret_key().encode(), study_name.encode(), "sha256")
+    return signature.hexdigest()[:24]
 
 
 def public_links(study: Study, server_url: str) -> dict[str, str]:
@@ -80,6 +80,8 @@ def admit(session: Session, study_name: str, caller: Caller) -> Player | Refusal
         player = players.enrol(session, study, caller.kind, caller.is_test, recruiter_id)
         if caller.is_test and caller.condition in study.definition.conditions.cells():
             player.condition = caller.condition
+    elif player.token is None:
+        return Refusal.ERASED
     else:
         proven = _is_proven(session, player, caller)
         if not proven and players.responses(session, player.id):

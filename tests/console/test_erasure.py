@@ -117,3 +117,16 @@ def test_a_forgotten_id_is_in_no_later_export_and_is_not_stored_again(server, st
     database.read(export_study, study_name, tmp_path, False)
     assert "Hi [removed]" in (tmp_path / "answers.csv").read_text()
     assert not any(known_as in path.read_text() for path in tmp_path.iterdir())
+
+
+def test_someone_erased_before_they_began_is_told_so_with_or_without_their_cookie(
+    server, study_name
+):
+    database = server.database
+    server.publish(study_name, recruiter={"kind": "mturk"})
+    stranger = admission.Caller(link=Link("EARLY", None, None))
+    player = database.write(admission.admit, study_name, stranger)
+    database.write(erasure.erase, player.id)
+    for caller in (stranger, admission.Caller(link=stranger.link, token=player.token)):
+        assert database.write(admission.admit, study_name, caller) is admission.Refusal.ERASED
+    assert database.read(players.find, player.id).token is None
