@@ -35,7 +35,10 @@ class PooledDatabase(Database):
     ) -> T:
         """`write_rows` ahead of the queue, as soon as the write in progress has ended."""
         with self._writer_lock:
-            return self.write_rows(query, *args, **kwargs)
+            answer = self.write_rows(query, *args, **kwargs)
+        # The lock is not fair: without this, one save after another would shut out the queue.
+        gevent.sleep(0)
+        return answer
 
     def _transact(self, sessions: sessionmaker[Session], work: Callable[[Session], T]) -> T:
         transact = super()._transact
