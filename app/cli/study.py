@@ -111,8 +111,7 @@ def close(name: str) -> None:
 @options.server_url
 def status(name: str, url: str) -> None:
     """Show a study's links, how full its conditions are, and who has asked for erasure."""
-    from app.participant import roll
-    from app.store import places, studies
+    from app.store import census, places, studies
     from app.store.schema import open_database
 
     database = open_database()
@@ -125,7 +124,7 @@ def status(name: str, url: str) -> None:
             for name, c in database.read(places.cells, found).items()
         ]
     )
-    if asking := database.read(roll.asking_for_erasure, name):
+    if asking := database.read(census.ids_in, name, "asking for erasure"):
         click.echo(f"\nTo be erased in the console, at their request: {', '.join(asking)}")
 
 

@@ -31,7 +31,7 @@ def order_export(name: str) -> ResponseReturnValue:
     states = "states" in request.form
     title = f"{name} as {FORMATS[file_format]}" + ", with states" * states + ", with tests" * tests
     chosen = {"study": name, "include_tests": tests, "file_format": file_format, "states": states}
-    database().write(jobs.submit, "export", title, chosen, study_name=name)
+    database().write(jobs.submit, "export", title, chosen, study_names=[name])
     return redirect(url_for(".exports", name=name), 303)
 
 
@@ -42,7 +42,7 @@ def order_linking(name: str) -> ResponseReturnValue:
         abort(400, "The linking file identifies people. Tick the box to say that you want it.")
     title = f"Linking file for {name}, which identifies people"
     chosen = {"study": name, "include_tests": False}
-    database().write(jobs.submit, "linking", title, chosen, study_name=name)
+    database().write(jobs.submit, "linking", title, chosen, study_names=[name])
     return redirect(url_for(".exports", name=name), 303)
 
 
@@ -69,5 +69,5 @@ def order_report(name: str) -> ResponseReturnValue:
     names = list(dict.fromkeys([name, other]))
     chosen = {"studies": names, **asdict(choice)}
     title = f"Report on {' and '.join(names)}" + ", with tests" * choice.include_tests
-    database().write(jobs.submit, "report", title, chosen, study_name=name)
+    database().write(jobs.submit, "report", title, chosen, study_names=names)
     return redirect(url_for(".reports", name=name), 303)

@@ -78,7 +78,7 @@ def work(database: Database, keep_going: Callable[[], bool]) -> None:
                 running = [one for one in running if one.tend()]
                 for quick in (True, False):
                     busy = sum(one.quick == quick for one in running)
-                    if busy < JOBS_IN_A_LANE and (job := _take(database, quick)):
+                    if busy < JOBS_IN_A_LANE and (job := take_due(database, quick)):
                         running.append(Running(database, job))
                 time.sleep(LOOK_EVERY_S)
             except (SQLAlchemyError, OSError) as error:
@@ -89,13 +89,7 @@ def work(database: Database, keep_going: Callable[[], bool]) -> None:
             one.stop()
 
 
-def run_all(database: Database) -> None:
-    """Do every job that is due, here and now, without a worker."""
-    while job := _take(database, True) or _take(database, False):
-        attempt(database, job, KINDS[job.kind].runner, lambda progress: None)
-
-
-def _take(database: Database, quick: bool) -> Job | None:
+def take_due(database: Database, quick: bool) -> Job | None:
     due = database.read(jobs.next_due, [name for name in KINDS if KINDS[name].quick == quick])
     return due and database.write(jobs.claim, due)
 

@@ -96,10 +96,6 @@ def token_of(session: Session, study_name: str, recruiter_id: str) -> str:
     return player.token
 
 
-def asking_for_erasure(session: Session, study_name: str) -> list[str]:
-    return [p.id for p in players.of_study(session, study_name) if p.erasure == "requested"]
-
-
 def _is_idle(journey: Journey, idle_s: float) -> bool:
     player = journey.player
     return max(player.seen_at + idle_s, player.seat_until) < time.time()

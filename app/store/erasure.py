@@ -7,8 +7,7 @@ from sqlalchemy.orm import Session
 
 from app.export.text import UNMISTAKABLE_LENGTH, remover_of
 from app.participant.journey import Journey
-from app.store import companions, jobs, players
-from app.store.job_tables import Job
+from app.store import companions, players
 from app.store.study_tables import Arrival, Identity, LedgerEntry, PaymentState, Response
 from app.store.tables import Batch, Game, Player, Stretch, Study
 from app.study.endings import Ending
@@ -26,10 +25,6 @@ def erase(session: Session, player_id: str) -> None:
         # Their pay is worked out from their games, so it goes into the ledger first.
         journey.end(Ending.WITHDREW)
     companions.erase(session, player)
-    # A report that compares two studies is filed under only one of them.
-    for job in session.scalars(select(Job).filter_by(kind="report")).all():
-        if player.study and player.study.name in job.arguments["studies"]:
-            jobs.remove(session, job.id)
     for table in (Batch, Stretch):
         session.execute(delete(table).where(table.game_id.in_(own)))
     session.execute(delete(Game).filter_by(player_id=player_id))

@@ -32,9 +32,9 @@ class Job(Base):
     title: Mapped[str]
     # Set on work that is done only once, however often it is asked for.
     once_key: Mapped[str | None] = mapped_column(unique=True)
-    # Whose data it holds: these players', or anyone's in this study.
+    # Whose data it holds: these players', or anyone's in these studies. The first lists it.
     player_ids: Mapped[list[Any]]
-    study_name: Mapped[str | None]
+    study_names: Mapped[list[Any]]
     status: Mapped[JobStatus] = mapped_column(default=JobStatus.WAITING, index=True)
     progress: Mapped[float] = mapped_column(default=0.0)
     attempts: Mapped[int] = mapped_column(default=0)

@@ -3,7 +3,7 @@
 import secrets
 import shutil
 import time
-from collections.abc import Callable, Collection, Mapping
+from collections.abc import Callable, Collection, Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -29,10 +29,10 @@ def submit(
     arguments: Mapping[str, Any],
     *,
     player_ids: Collection[str] = (),
-    study_name: str | None = None,
+    study_names: Sequence[str] = (),
     once: bool = False,
 ) -> Job:
-    """Queue a job. Name the players or the study whose data it holds, for `erase` to find it.
+    """Queue a job. Name the players or the studies whose data it holds, for `erase` to find it.
 
     With `once`, a job of this kind with these arguments is used again if there is one.
     """
@@ -46,7 +46,7 @@ def submit(
         arguments=dict(arguments),
         once_key=key,
         player_ids=sorted(player_ids),
-        study_name=study_name,
+        study_names=list(study_names),
     )
     session.add(job)
     session.flush()
@@ -68,7 +68,7 @@ def recent(
     if kinds:
         query = query.where(Job.kind.in_(kinds))
     if study_name:
-        query = query.where(Job.study_name == study_name)
+        query = query.where(Job.study_names[0].as_string() == study_name)
     return list(session.scalars(query))
 
 
@@ -94,10 +94,9 @@ def remove(session: Session, job_id: str) -> None:
 
 def erase(session: Session, player_ids: set[str], study_name: str | None) -> None:
     """Remove every job that may hold data of these players, who are in this study."""
-    for job_id, holds, study in session.execute(
-        select(Job.id, Job.player_ids, Job.study_name)
-    ).all():
-        if player_ids.intersection(holds) or (study is not None and study == study_name):
+    holdings = session.execute(select(Job.id, Job.player_ids, Job.study_names)).all()
+    for job_id, its_players, its_studies in holdings:
+        if player_ids.intersection(its_players) or study_name in its_studies:
             remove(session, job_id)
 
 

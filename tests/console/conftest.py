@@ -1,7 +1,7 @@
 import pytest
 
-from app.jobs.worker import run_all
 from tests.support.console import Experimenter
+from tests.support.jobs import run_all
 
 
 @pytest.fixture(scope="module")

@@ -4,9 +4,9 @@ import pytest
 from sqlalchemy import select, update
 
 from app.export.study import export_study
-from app.participant import admission, roll
+from app.participant import admission
 from app.recruiters.links import Link
-from app.store import erasure, games, jobs, ledger, places, players, studies
+from app.store import census, erasure, games, jobs, ledger, places, players, studies
 from app.store.study_tables import PaymentState
 from app.store.tables import Base, Game
 from tests.support.filled import crossed, fill, recruiter_id, submission_id
@@ -84,7 +84,7 @@ def test_a_request_is_flagged_until_it_is_met(server, lab, study_name, midway):
     [listed] = lab.get(f"/console/studies/{study_name}/people").rows("people")
     assert "asked for erasure" in listed[-1]
     assert "asked for" not in erase(lab, player_id).text + lab.get("/console/").text
-    assert server.database.read(roll.asking_for_erasure, study_name) == []
+    assert server.database.read(census.ids_in, study_name, "asking for erasure") == []
 
 
 def test_someone_erased_midway_is_still_paid_but_never_during_a_game(

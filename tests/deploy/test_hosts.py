@@ -58,7 +58,7 @@ def test_a_login_and_a_job_s_file_work_on_every_host(site, tmp_path):
     site.one.publish("a")
     options = {"study": "a", "include_tests": True, "file_format": "csv", "states": False}
     long, export = (
-        site.database.write(jobs.submit, kind, "A job", arguments, study_name="a").id
+        site.database.write(jobs.submit, kind, "A job", arguments, study_names=["a"]).id
         for kind, arguments in (("quick", {"text": text}), ("export", options))
     )
     with running_worker(tmp_path / "three", site.database):

@@ -7,7 +7,6 @@ from statistics import fmean
 
 import pytest
 
-from app.jobs.worker import run_all
 from app.replay import fitting, sides
 from app.replay.workings import play_in_view
 from app.store import companions, games, jobs, showings
@@ -16,6 +15,7 @@ from simulation.games.record import new_setup, replay
 from simulation.players import roster
 from simulation.players.pilot import Pilot
 from simulation.players.population import TYPICAL, Traits
+from tests.support.jobs import run_all
 from tests.support.played import add_player, mashed
 
 

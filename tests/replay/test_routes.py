@@ -6,9 +6,9 @@ import pytest
 import requests
 from sqlalchemy import delete, update
 
-from app.jobs.worker import run_all
 from app.store import games, jobs, logins
 from app.store.tables import Batch, Player
+from tests.support.jobs import run_all
 from tests.support.played import add_short_games
 
 

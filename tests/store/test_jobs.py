@@ -7,11 +7,11 @@ import pytest
 from sqlalchemy import select
 
 from app.jobs.kinds import KINDS
-from app.jobs.worker import JOBS_IN_A_LANE, run_all
+from app.jobs.worker import JOBS_IN_A_LANE
 from app.store import jobs
 from app.store.installation_tables import FilePart
 from app.store.job_tables import Job, JobStatus
-from tests.support.jobs import TEST_KINDS, file_bytes, running_worker
+from tests.support.jobs import TEST_KINDS, file_bytes, run_all, running_worker
 from tests.support.server import wait_until
 
 
@@ -89,9 +89,9 @@ def test_slow_jobs_hold_up_no_quick_one_and_stop_when_cancelled_or_erased(databa
 
 def test_erasing_a_player_removes_their_jobs_and_their_study_s_and_no_others(database, home):
     submit(database, "slow", {"text": "theirs"}, player_ids=["p1", "p2"])
-    submit(database, "slow", {"text": "their study's"}, study_name="a")
+    submit(database, "slow", {"text": "their study's"}, study_names=["a"])
     submit(database, "slow", {"text": "other"}, player_ids=["p2"])
-    submit(database, "slow", {"text": "other"}, study_name="b")
+    submit(database, "slow", {"text": "other"}, study_names=["b"])
     run_all(database)
     database.write(jobs.erase, {"p1"}, "a")
     assert files(database, home) == [b"other"] * 2

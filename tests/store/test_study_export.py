@@ -16,7 +16,6 @@ from app.export.exclusions import Score, Verdict, judge
 from app.export.study import export_linking, export_study
 from app.export.table import Table
 from app.export.text import UNGUARD, guarded, remover_of
-from app.jobs.worker import run_all
 from app.store import games, jobs
 from app.store.tables import Player
 from app.study.definition import StudyDefinition
@@ -24,7 +23,7 @@ from simulation.errors import InputError
 from simulation.games.catalogue import GAME_NAMES
 from simulation.games.record import Run
 from tests.support.filled import crossed, fill, recruiter_id, submission_id
-from tests.support.jobs import file_bytes
+from tests.support.jobs import file_bytes, run_all
 from tests.support.journey import sessions
 from tests.support.server import read_csv
 

@@ -8,6 +8,8 @@ from contextlib import contextmanager
 from pathlib import Path
 
 from app.jobs.kinds import KINDS, Kind
+from app.jobs.task import attempt
+from app.jobs.worker import take_due
 from app.store import job_files, jobs
 from simulation.errors import InputError
 
@@ -35,6 +37,12 @@ def file_bytes(database, job_id):
     if database.is_local:
         return jobs.file_of(database.read(jobs.find, job_id)).read_bytes()
     return b"".join(job_files.parts(database, job_id))
+
+
+def run_all(database):
+    """Does every job that is due, here and now, without a worker."""
+    while job := take_due(database, True) or take_due(database, False):
+        attempt(database, job, KINDS[job.kind].runner, lambda progress: None)
 
 
 @contextmanager
