@@ -6,9 +6,7 @@ as live play stores it. Linux only. Run it from the project's folder:
     .venv/bin/python -m benchmarks.console_scale KEY_FILE... [--people 1210]
 """
 
-import os
 import statistics
-import subprocess
 import tempfile
 import time
 from pathlib import Path
@@ -24,9 +22,10 @@ from app.keyfile import read_key_file
 from app.store import jobs, studies
 from app.store.job_tables import JobStatus
 from benchmarks.live_load import cpu_s
+from benchmarks.timing import cost_of
 from tests.support.console import Experimenter
 from tests.support.filled import crossed, fill
-from tests.support.server import HEXLAB, Server, environment
+from tests.support.server import HEXLAB, Server
 from tests.support.strategies import KEYS
 
 STUDY = "paper"
@@ -63,19 +62,9 @@ def time_page(
 
 
 def time_command(server: Server, label: str, *arguments: str | Path) -> dict[str, object]:
-    start_s = time.perf_counter()
-    command = [HEXLAB, *map(str, arguments)]
-    process = subprocess.Popen(command, env=environment(server.home), stdout=subprocess.DEVNULL)
-    _, status, usage = os.wait4(process.pid, 0)
-    process.returncode = status
-    if status:
-        raise click.ClickException(f"{label} failed")
-    return {
-        "command": label,
-        "s": round(time.perf_counter() - start_s, 1),
-        "CPU s": round(usage.ru_utime + usage.ru_stime, 1),
-        "peak MB": round(usage.ru_maxrss * 1024 / 1e6),
-    }
+    clock_s, used_s, peak_mb = cost_of(HEXLAB, *arguments, home=server.home)
+    figures = {"s": round(clock_s, 1), "CPU s": round(used_s, 1), "peak MB": round(peak_mb)}
+    return {"command": label, **figures}
 
 
 @click.command(help=__doc__)

@@ -7,10 +7,11 @@ import argparse
 import tempfile
 import time
 
-from benchmarks.sweeps import HEXLAB, by_command, measure
+from benchmarks.sweeps import by_command, measure
 from simulation import compiled
 from simulation.games.record import new_setup
 from simulation.players.roster import models_for
+from tests.support.server import HEXLAB
 
 # About what one person plays in the bundled study.
 EPISODES = 500

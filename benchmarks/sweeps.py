@@ -1,41 +1,33 @@
 """Times simulations, forecasts and reproductions, by command and from Python, small and large.
 
-Run it from the project's folder: .venv/bin/python benchmarks/sweeps.py PART
+Run it from the project's folder: .venv/bin/python -m benchmarks.sweeps PART
 Each case is a new process, so its time includes starting Python. Memory is that of the largest
 process, and CPU time is that of all.
 """
 
 import argparse
-import os
-import subprocess
 import sys
 import tempfile
 import time
-from pathlib import Path
 
 import gymnasium
 
 import simulation.environment  # noqa: F401
 from app.study.studyfile import bundled_paths
+from benchmarks.timing import cost_of
 from simulation import compiled
 from simulation.games.catalogue import ALL_RULES
 from simulation.replication.catalogue import REPRODUCTIONS
+from tests.support.server import HEXLAB
 
-HEXLAB = Path(sys.executable).with_name("hexlab")
 STEPS = 20_000
 
 
 def measure(label: str, *command: object) -> float:
     """Returns the CPU time."""
     with tempfile.TemporaryDirectory() as folder:
-        start = time.perf_counter()
-        process = subprocess.Popen(list(map(str, command)), cwd=folder, stdout=subprocess.DEVNULL)
-        _, status, used = os.wait4(process.pid, 0)
-        process.returncode = os.waitstatus_to_exitcode(status)
-        wall_s, cpu_s = time.perf_counter() - start, used.ru_utime + used.ru_stime
-    if process.returncode:
-        sys.exit(f"{label} failed")
-    print(f"{label:<52}{wall_s:7.1f} s {cpu_s:7.1f} CPU s {used.ru_maxrss / 1024:5.0f} MB")
+        clock_s, cpu_s, peak_mb = cost_of(*command, cwd=folder)
+    print(f"{label:<52}{clock_s:7.1f} s {cpu_s:7.1f} CPU s {peak_mb:5.0f} MB")
     return cpu_s
 
 

@@ -3,7 +3,6 @@
 Under `.ci/with-postgresql` it uses PostgreSQL. Times include starting the command.
 """
 
-import resource
 import statistics
 import tempfile
 import time
@@ -21,26 +20,15 @@ from app.store import logins
 from app.store.backup import contents
 from app.store.schema import open_database
 from app.study.studyfile import bundled_paths
+from benchmarks.timing import cost_of
 from tests.support.databases import database_url
 from tests.support.filled import crossed, fill
-from tests.support.server import Server, hexlab
+from tests.support.server import HEXLAB, Server
 
 TICKS = 5400
 GAMES_IN_A_SESSION = 10
 REPEATS = 7
 WRITE_EVERY_S = 0.05
-
-
-def timed(*arguments: object, home: Path) -> tuple[float, float]:
-    """Seconds on the clock, and of CPU."""
-
-    def clocks() -> tuple[float, float]:
-        return time.perf_counter(), sum(resource.getrusage(resource.RUSAGE_CHILDREN)[:2])
-
-    before = clocks()
-    hexlab(*arguments, home=home)
-    after = clocks()
-    return after[0] - before[0], after[1] - before[1]
 
 
 def start_up(folder: Path) -> list[dict[str, object]]:
@@ -52,7 +40,7 @@ def start_up(folder: Path) -> list[dict[str, object]]:
     }
     rows: list[dict[str, object]] = []
     for name, arguments in commands.items():
-        runs = [timed(*arguments, home=folder) for _ in range(REPEATS)]
+        runs = [cost_of(HEXLAB, *arguments, home=folder)[:2] for _ in range(REPEATS)]
         clock_s, cpu_s = (round(statistics.median(column), 3) for column in zip(*runs, strict=True))
         rows.append({"hexlab": name, "median_s": clock_s, "cpu_s": cpu_s})
     with Server(folder) as server:
@@ -75,13 +63,13 @@ def beside_writes(database: Any, *arguments: object, home: Path) -> dict[str, ob
     """A command's time, and the longest that it held up another writer, as a live game is."""
     waits_s = [0.0]
     with ThreadPoolExecutor(1) as pool:
-        running = pool.submit(timed, *arguments, home=home)
+        running = pool.submit(cost_of, HEXLAB, *arguments, home=home)
         while not running.done():
             began = time.perf_counter()
             write_at_last(database)
             waits_s.append(time.perf_counter() - began)
             time.sleep(WRITE_EVERY_S)
-    clock_s, cpu_s = running.result()
+    clock_s, cpu_s, _ = running.result()
     return {"s": round(clock_s, 1), "cpu_s": round(cpu_s, 1), "held_s": round(max(waits_s), 2)}
 
 
