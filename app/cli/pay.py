@@ -129,13 +129,11 @@ def write_list(study: str, session: int, out: Path, with_base: bool) -> None:
     from app.store.schema import open_database
 
     database = open_database()
-    owed = database.read(by_hand.owed, study, session, with_base)
-    listed = {entry.id for entries in owed.values() for entry in entries}
-    everything = database.read(by_hand.owed, study, session, True).values()
-    if base := [entry for entries in everything for entry in entries if entry.id not in listed]:
+    owed, base = database.read(by_hand.owed, study, session, with_base)
+    if base:
         click.echo(
             f"Base pay of {_total(base)} is owed, and left out. Approve it with your recruiter and"
-            " record that with `hexlab pay mark`, or list it too with --with-base."
+            " record that with `hexlab pay mark`. If your recruiter pays none, use --with-base."
         )
     if not owed:
         click.echo(f"There is nothing to list for session {session}.")

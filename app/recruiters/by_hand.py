@@ -3,6 +3,7 @@
 import os
 from collections.abc import Mapping, Sequence
 from pathlib import Path
+from typing import NamedTuple
 
 from sqlalchemy.orm import Session
 
@@ -13,18 +14,28 @@ from app.store.study_tables import LedgerEntry, PaymentState
 from simulation.errors import InputError
 
 
-def owed(
-    session: Session, study_name: str, number: int, with_base: bool
-) -> dict[str, list[LedgerEntry]]:
-    """By recruiter ID. With personal links there is no approval that could pay the base."""
-    with_base |= studies.require(session, study_name).definition.recruiter.kind == "personal"
-    found = {}
+class Owed(NamedTuple):
+    # By recruiter ID.
+    listed: dict[str, list[LedgerEntry]]
+    base_left_out: list[LedgerEntry]
+
+
+def owed(session: Session, study_name: str, number: int, with_base: bool) -> Owed:
+    """With personal links there is no approval that could pay the base."""
+    kind = studies.require(session, study_name).definition.recruiter.kind
+    if with_base and kind == "prolific":
+        raise InputError(
+            "Prolific pays the base itself when a submission is approved, or after 21 days, so"
+            " --with-base would pay it twice"
+        )
+    with_base |= kind == "personal"
+    listed, left_out = {}, []
     for account in ledger.accounts(session, study_name):
-        entries = account.entries if with_base else account.extras
-        entries = [entry for entry in entries if entry.state == PaymentState.OWED]
-        if entries and account.session == number:
-            found[account.recruiter_id or account.player_id] = entries
-    return found
+        if account.session == number:
+            left_out += [] if with_base else _unpaid(account.base)
+            if entries := _unpaid(account.entries if with_base else account.extras):
+                listed[account.recruiter_id or account.player_id] = entries
+    return Owed(listed, left_out)
 
 
 def write_list(database: Database, owed: Mapping[str, Sequence[LedgerEntry]], path: Path) -> None:
@@ -40,3 +51,7 @@ def write_list(database: Database, owed: Mapping[str, Sequence[LedgerEntry]], pa
             path.unlink()
             raise
         file.write(text + "\n")
+
+
+def _unpaid(entries: Sequence[LedgerEntry]) -> list[LedgerEntry]:
+    return [entry for entry in entries if entry.state == PaymentState.OWED]

@@ -11,11 +11,12 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from app.recruiters.prolific import BonusBatch, Prolific, ProlificError, Status, Submission
-from app.store import ledger
+from app.store import ledger, studies
 from app.store.database import Database
 from app.store.ledger import Account, cents
 from app.store.study_tables import LedgerEntry, PaymentState
 from app.study.endings import Ending
+from app.study.pay import Reason
 
 MAX_BATCH_PEOPLE = 200
 # A submission stays active until the participant's browser has reached Prolific.
@@ -77,8 +78,10 @@ class Payout:
             self._sleep(ACTIVE_WAIT_S)
             for place in racing:
                 found[place] = self._submissions(unsettled[place])
+        study = self._database.read(studies.require, study_name).definition
         for account, submissions in zip(unsettled, found, strict=True):
-            self._consider(plan, account, submissions)
+            terms = study.terms(None, account.session)
+            self._consider(plan, account, submissions, terms.common_base_cents if terms else 0)
         approving = {payment.submission.id for payment in plan.approvals}
         study_ids = {arrival.recruiter_study_id for a in accounts for arrival in a.arrivals}
         for study_id in sorted(filter(None, study_ids)):
@@ -129,7 +132,9 @@ class Payout:
         found = [self._prolific.submission(arrival.submission_id) for arrival in account.arrivals]
         return [one for one in found if one and one.participant == account.recruiter_id]
 
-    def _consider(self, plan: Plan, account: Account, submissions: list[Submission]) -> None:
+    def _consider(
+        self, plan: Plan, account: Account, submissions: list[Submission], reward_cents: int
+    ) -> None:
         base, extras = (
             [entry for entry in entries if entry.state != PaymentState.CONFIRMED]
             for entries in (account.base, account.extras)
@@ -152,13 +157,21 @@ class Payout:
         if extras and cents(extras) in paid_cents:
             self._confirm(plan, extras)
             extras = []
-        payable = (Status.AWAITING_REVIEW, Status.APPROVED)
-        if status not in (payable if account.ending == Ending.COMPLETED else _UNPAID):
+        if account.ending == Ending.COMPLETED:
+            payable = status in (Status.AWAITING_REVIEW, Status.APPROVED)
+        elif status == Status.APPROVED:
+            extras = self._beyond_the_reward(plan, extras, reward_cents)
+            payable = all(entry.reason == Reason.BONUS for entry in extras)
+        else:
+            payable = status in _UNPAID
+        if not payable:
             if base or extras:
                 why = f"{account.ending} here, but {status} on Prolific"
                 plan.held.append(Held(account, cents(base + extras), why))
             return
-        if base:
+        if any(entry.state == PaymentState.SENT for entry in base):
+            plan.held.append(Held(account, cents(base), "base pay is marked as sent"))
+        elif base:
             plan.approvals.append(Payment(submission, base))
         if gone := {entry.state for entry in extras} - {PaymentState.OWED}:
             why = f"{gone.pop()}, and not shown on Prolific yet"
@@ -168,8 +181,21 @@ class Payout:
         elif extras:
             plan.bonuses.append(Payment(submission, extras))
 
-    def _confirm(self, plan: Plan, entries: list[LedgerEntry]) -> None:
-        self._move(entries, PaymentState.CONFIRMED, "shown as paid on Prolific")
+    def _beyond_the_reward(
+        self, plan: Plan, extras: list[LedgerEntry], reward_cents: int
+    ) -> list[LedgerEntry]:
+        """Approving someone who left early pays them the whole base, which covers their time."""
+        for_time = [entry for entry in extras if entry.reason != Reason.BONUS]
+        untouched = all(entry.state == PaymentState.OWED for entry in extras)
+        if not (untouched and 0 < cents(for_time) <= reward_cents):
+            return extras
+        self._confirm(plan, for_time, "covered by the approval on Prolific")
+        return [entry for entry in extras if entry not in for_time]
+
+    def _confirm(
+        self, plan: Plan, entries: list[LedgerEntry], why: str = "shown as paid on Prolific"
+    ) -> None:
+        self._move(entries, PaymentState.CONFIRMED, why)
         plan.confirmed_cents += cents(entries)
 
     def _move(self, entries: list[LedgerEntry], to: PaymentState, why: str) -> list[LedgerEntry]:

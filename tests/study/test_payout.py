@@ -148,11 +148,53 @@ def test_part_pay_waits_until_prolific_will_not_pay_the_base(server, study, prol
     assert "$6.10" in server.run("pay", "status", study).stdout
     server.run("pay", "end-idle", study, typed="y\n")
     assert "session is closed" in someone.reload().text
-    for status in ("APPROVED", "SCREENED OUT", "TIMED-OUT"):
+    for status in ("AWAITING REVIEW", "SCREENED OUT", "TIMED-OUT"):
         assert prolific.paid(submission) == []
         submission["status"] = status
         send(server, study)
     assert prolific.paid(submission) == [610]
+
+
+def test_someone_approved_after_leaving_early_gets_the_bonus_but_no_part_pay(
+    server, study, prolific, visitor
+):
+    submission = prolific.start()
+    visitor().land(study, query(submission)).get_ready().play(40_000).send("withdraw")
+    submission["status"] = "APPROVED"
+    for _ in range(2):
+        send(server, study)
+        prolific.settle()
+    assert prolific.paid(submission) == [800]
+    assert states(server, study) == {"part_pay confirmed": 1, "bonus confirmed": 1}
+
+
+def test_part_pay_above_prolific_s_reward_is_not_taken_as_covered(
+    server, publish, prolific, visitor
+):
+    more = {"when": {"condition": "hard"}, "base": "30.00"}
+    study = publish(
+        conditions={"names": ["easy", "hard"], "target": 1},
+        pay={**PAY, "exceptions": [more]},
+        sessions=sessions({**GAME, "count": 2}),
+    )
+    submissions = [prolific.start(), prolific.start()]
+    for someone in [visitor().land(study, query(one)).get_ready() for one in submissions]:
+        someone.play().send("withdraw")
+    for submission in submissions:
+        submission["status"] = "APPROVED"
+    assert "$15.00" in send(server, study).stdout
+    assert states(server, study) == {"part_pay confirmed": 1, "part_pay owed": 1}
+
+
+def test_base_pay_cannot_go_both_by_hand_and_by_approval(server, study, finisher, tmp_path):
+    submission = finisher()
+    listing = ("pay", "list", study, "--out", tmp_path / "list.csv", "--with-base")
+    assert "twice" in server.run(*listing, typed="y\n", check=False).stderr
+    assert states(server, study) == {"base owed": 1, "bonus owed": 1}
+    by_hand = ("--from", "owed", "--to", "sent", "--only", "base", "--why", "By bank transfer")
+    server.run("pay", "mark", study, *by_hand, typed="y\n")
+    assert "base pay is marked as sent" in send(server, study).stdout
+    assert submission["status"] == "AWAITING REVIEW"
 
 
 def test_a_list_holds_an_amount_once_and_the_api_leaves_it(
