@@ -32,6 +32,7 @@ class Played(NamedTuple):
     session: int
     rules: Rules
     measures: Measures
+    practice: bool = False
 
 
 class Person(NamedTuple):
@@ -87,7 +88,7 @@ def with_sliding_means(games: Iterable[Played]) -> list[Played]:
 
 
 def verdict_on(games: Iterable[Played]) -> Verdict:
-    whole = (played for played in games if not played.rules.episodic)
+    whole = (played for played in games if not (played.rules.episodic or played.practice))
     return judge([Score(g.session, g.rules.name, g.measures["points"] or 0) for g in whole])
 
 
@@ -118,13 +119,15 @@ def _completed_sessions(session: Session, name: str) -> dict[str, set[int]]:
 def _games(session: Session, player_ids: Sequence[str]) -> dict[str, list[Played]]:
     query = (
         select(Game.player_id, Game.game_number, Game.session, Game.game, Game.rules_version)
-        .add_columns(cast(Game.measures, Text))
+        .add_columns(cast(Game.measures, Text), Game.practice)
         .where(Game.player_id.in_(player_ids), Game.status == GameStatus.FINISHED)
         .order_by(Game.player_id, Game.game_number)
     )
     found: dict[str, list[Played]] = {player_id: [] for player_id in player_ids}
-    for player_id, number, visit, game, version, text in session.connection().execute(query).all():
-        found[player_id].append(Played(number, visit, rules_for(game, version), orjson.loads(text)))
+    rows = session.connection().execute(query).all()
+    for player_id, number, visit, game, version, text, practice in rows:
+        rules, measures = rules_for(game, version), orjson.loads(text)
+        found[player_id].append(Played(number, visit, rules, measures, practice))
     return {player_id: with_sliding_means(games) for player_id, games in found.items()}
 
 

@@ -51,7 +51,7 @@ class Cell(NamedTuple):
 
 def stages_of(person: Person) -> list[Stage]:
     """Only in sessions that they completed, so that nobody's stage is cut short."""
-    whole = (played for played in person.games if played.session in person.completed_sessions)
+    whole = (g for g in person.games if g.session in person.completed_sessions and not g.practice)
     return [Stage(list(run)) for _, run in groupby(whole, lambda g: (g.session, g.rules.name))]
 
 

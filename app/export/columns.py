@@ -18,7 +18,12 @@ _PLAYER = (
 PARTICIPANTS = (
     *_PLAYER,
     Column("study_version", "integer", "", "The version of the study that the player was given"),
-    Column("enrolled_at", "text", "UTC", "When the player began"),
+    Column(
+        "enrolled_at",
+        "text",
+        "UTC",
+        "When the player arrived, or was invited. sessions.csv has when they began",
+    ),
     Column("games_finished", "integer", "count", "Games played to the end"),
     Column("total_points", "integer", "points", "Sum over finished games"),
     Column("ending", "text", "", f"How the study ended for them, if it has: {_ENDINGS}"),
@@ -35,7 +40,7 @@ PARTICIPANTS = (
         "boolean",
         "",
         "Experiment 1's exclusion: the slope is not positive with p < .1. Needs three games."
-        " Neither rule is applied to episodes",
+        " Neither rule is applied to episodes or practice",
     ),
     Column(
         "fails_score_rule",
@@ -92,6 +97,7 @@ GAMES = (
     *_PLAYER,
     _SESSION,
     Column("game_number", "integer", "", "The player's nth game, from 1, across blocks"),
+    Column("practice", "boolean", "", "Whether the study marks its block as practice"),
     Column("game", "text", "", "Which game"),
     Column("status", "text", "", "finished or unfinished. Only finished games have measures"),
     *MEASURES,

@@ -13,7 +13,7 @@ LEAST_MEAN_POINTS = 25
 
 
 class Score(NamedTuple):
-    """A finished game. The rules are for whole games, so they are not given episodes."""
+    """A finished game. The rules are not for episodes or for practice."""
 
     session: int
     game: str

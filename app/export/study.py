@@ -98,7 +98,7 @@ def _player(
     details |= {
         "study_version": player.study.version if player.study else None,
         "enrolled_at": utc(player.created_at),
-        "device_accepted": player.device_accepted,
+        "device_accepted": player.passed_last_device_check,
         **(player.device or {}),
     }
     if player.exclusion_reason:
@@ -120,6 +120,7 @@ def _games(session: Session, player: Player) -> Iterator[GameEntry]:
         details = {
             "condition": player.condition,
             "session": game.session,
+            "practice": game.practice,
             "started_at": utc(own[0].started_at) if own else None,
             "finished_at": utc(game.finished_at),
             "moved_edges": [edge.flag for edge in edges].count("moved"),

@@ -114,7 +114,7 @@ def rows_of(player: PlayerEntry, layout: Layout = TABLES) -> dict[str, Rows]:
             cells |= sliding.after(rules, game.outcome.measures)
             tables["events"].extend_game(game_id, game.outcome.events)
             points.append(game.outcome.measures["points"] or 0)
-            if not rules.episodic:
+            if not (rules.episodic or cells["practice"]):
                 scores.append(Score(cast(int, cells["session"]), rules.name, points[-1]))
         tables["games"].add({**who, **cells})
         tables["keys"].extend_game(game_id, _key_rows(game))
@@ -141,6 +141,7 @@ def _game_cells(game: GameEntry) -> dict[str, object]:
     return {
         "game_id": game.game_id,
         "session": 1,
+        "practice": False,
         "game_number": game.game_number,
         "game": setup.game,
         "status": "finished" if outcome else "unfinished",

@@ -88,7 +88,7 @@ def stint_of(block: Block, session: int = 1, model: str | None = None) -> Stint:
     """Refuses a block that no model can play alone."""
     own = model if any(each.name == model for each in roster.models_for(block.game)) else None
     ticks = 0 if block.count else block.planned_ticks()
-    stint = Stint(block.setup(0), block.count or 0, ticks, session, own)
+    stint = Stint(block.setup(0), block.count or 0, ticks, session, own, block.practice)
     stint.player()
     return stint
 
@@ -140,10 +140,10 @@ def play(model: Model) -> Played:
     def games() -> Iterator[GameEntry]:
         """One at a time, so that a long career is held only as text."""
         for number, place, run in model.career.played_by(pilot, model.traced):
-            outcome, session = run.outcome(), model.career.stints[place].session
+            outcome, stint = run.outcome(), model.career.stints[place]
             game_id = f"{model.player_id}-game-{number:03d}"
             seen = insight(pilot) if model.inspected else None
-            when = {"session": session, "block": place + 1, "ticks": outcome.ticks}
+            when = {"session": stint.session, "block": place + 1, "ticks": outcome.ticks}
             history.add({"game_number": number, **when, **outcome.measures}, seen)
             if seen:
                 inside.add_game(game_id, seen)
@@ -151,7 +151,11 @@ def play(model: Model) -> Played:
                 traces.append(trace_rows(game_id, insight(pilot)))
             edges = [Edge(*entry) for entry in run.inputs] if model.logged else []
             outcome = outcome if model.logged else replace(outcome, events=())
-            details = {"condition": model.condition, "session": session}
+            details = {
+                "condition": model.condition,
+                "session": stint.session,
+                "practice": stint.practice,
+            }
             yield GameEntry(game_id, number, run.setup, outcome.ticks, edges, outcome, (), details)
 
     about: dict[str, Any] = {}

@@ -1,6 +1,7 @@
 """Turns an arrival into a participant: one record for one person, opened only by that person."""
 
 import hmac
+import time
 from dataclasses import dataclass
 from enum import StrEnum
 
@@ -21,7 +22,10 @@ class Refusal(StrEnum):
         "You have begun this study already. To go on, open this link in the browser that you used"
         " before, or write to us for your personal link."
     )
-    ERASED = "Your place in this study has been withdrawn, and your data has been erased."
+    ERASED = (
+        "You have been withdrawn from this study, and your data has been erased. If you have just"
+        " started a submission, please return it."
+    )
     REPEATED = (
         "This link is for a session that you have had already, so you cannot be paid through it."
         " Please return your submission, and tell us if you were invited to a later session."
@@ -63,7 +67,7 @@ def has_room(session: Session, study: Study) -> bool:
 def seen_before(session: Session, study_name: str, caller: Caller) -> bool:
     """Whether this very link has been let in. A signed one expires, but must still reload."""
     player = _known(session, study_name, caller)
-    return player is not None and _submission_is_known(session, player, caller.link)
+    return player is not None and _arrival(session, player, caller.link) is not None
 
 
 def admit(session: Session, study_name: str, caller: Caller) -> Player | Refusal:
@@ -94,7 +98,10 @@ def admit(session: Session, study_name: str, caller: Caller) -> Player | Refusal
             session.execute(delete(Arrival).filter_by(player_id=player.id))
     if player.erased_at:
         return player
-    if link and link.submission_id and not _submission_is_known(session, player, link):
+    if arrival := _arrival(session, player, link):
+        # A link that first came before its session's window may have come again within it.
+        arrival.created_at = time.time()
+    elif link and link.submission_id:
         session.add(
             Arrival(
                 player_id=player.id,
@@ -113,6 +120,8 @@ def _wrong_session(session: Session, player: Player, caller: Caller) -> Refusal 
     earned = caller.session <= sessions and endings.get(caller.session - 1) == Ending.COMPLETED
     if caller.session > 1 and not earned:
         return Refusal.UNKNOWN
+    if player.erased_at and caller.session not in endings:
+        return Refusal.ERASED
     arrivals = players.arrivals(session, player.id)
     came_from = {a.recruiter_study_id for a in arrivals if a.session == caller.session}
     comes_from = caller.link.recruiter_study_id if caller.link else None
@@ -131,10 +140,10 @@ def _is_proven(session: Session, player: Player, caller: Caller) -> bool:
     return (
         caller.verified
         or caller.token == player.token
-        or (has_secret and _submission_is_known(session, player, link))
+        or (has_secret and _arrival(session, player, link) is not None)
     )
 
 
-def _submission_is_known(session: Session, player: Player, link: Link | None) -> bool:
-    known = [arrival.submission_id for arrival in players.arrivals(session, player.id)]
-    return link is not None and link.submission_id in known
+def _arrival(session: Session, player: Player, link: Link | None) -> Arrival | None:
+    known = {arrival.submission_id: arrival for arrival in players.arrivals(session, player.id)}
+    return known.get(link.submission_id or "") if link else None

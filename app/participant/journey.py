@@ -14,7 +14,7 @@ from sqlalchemy.orm import Session
 
 from app.store import games, places, players, studies
 from app.store.study_tables import LedgerEntry, PaymentState, Visit
-from app.store.tables import Game, GameStatus, Player, Study, StudyState
+from app.store.tables import Game, Player, Study, StudyState
 from app.study import assignment
 from app.study.endings import Codes, Ending
 from app.study.pay import Reason
@@ -98,6 +98,7 @@ class Journey:
         number = latest.game_number + 1 if latest else 1
         game = games.ensure(self.session, self.player.id, number, setup)
         game.session, game.step = self.visit.session, self.visit.step
+        game.practice = block.practice
         return game
 
     def has_more_games(self, block: Block) -> bool:
@@ -172,12 +173,21 @@ class Journey:
             return False
         if self.definition.recruiter.kind != "prolific" or self.player.is_test:
             return True
-        # Without a submission for the session, Prolific could not pay for it.
-        return self.has_come_for_next_session()
+        # Prolific pays only for a submission, and we asked for an early one to be returned.
+        return self.has_come_for_next_session(since=window[0])
 
-    def has_come_for_next_session(self) -> bool:
+    def has_come_for_next_session(self, since: float = 0) -> bool:
         arrivals = players.arrivals(self.session, self.player.id)
-        return any(arrival.session == self.visit.session + 1 for arrival in arrivals)
+        return any(a.session == self.visit.session + 1 and a.created_at >= since for a in arrivals)
+
+    def has_missed_window(self) -> bool:
+        window = self.window()
+        return window is not None and not self.player.is_test and window[1] <= time.time()
+
+    def ending_if_left(self) -> Ending:
+        """The last game may have been saved, and the page never heard from again."""
+        finished = self.visit.ending is None and self._is_played_out()
+        return Ending.COMPLETED if finished else Ending.ABANDONED
 
     def codes(self) -> Codes:
         """As they stood when this session began: a later session is often set up afterwards."""
@@ -205,6 +215,8 @@ class Journey:
 
     def _stage(self) -> Stage:
         player, definition = self.player, self.definition
+        if self.has_missed_window():
+            self.end(Ending.ABANDONED)
         if self.visit.ending:
             due = definition.debrief and player.ending and player.condition is not None
             return Stage.DEBRIEF if due and not self.visit.debriefed else Stage.ENDED
@@ -219,14 +231,18 @@ class Journey:
             player.waiting_since = player.waiting_since or time.time()
             return Stage.WAITING
         self.hold_place()
-        step = self.step
-        if isinstance(step, Block):
-            game = self.game() or self.make_game(step)
-            last = self.visit.step == len(self.steps) - 1
-            if last and game.status == GameStatus.FINISHED and not self.has_more_games(step):
-                self.advance()
-                return self._stage()
+        if self._is_played_out():
+            self.advance()
+            return self._stage()
+        if isinstance(self.step, Block) and self.game() is None:
+            self.make_game(self.step)
         return Stage.STEP
+
+    def _is_played_out(self) -> bool:
+        """Whether the session's last step is a block, and its last game is finished."""
+        if self.visit.step != len(self.steps) - 1 or not isinstance(self.step, Block):
+            return False
+        return not self.has_more_games(self.step)
 
     def _take_seat(self) -> bool:
         player = self.player

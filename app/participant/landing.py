@@ -58,8 +58,8 @@ def welcome(name: str) -> ResponseReturnValue:
         return remember(_welcome_page(player.study or study, caller, token=player.token), player)
     earlier = database().read(players.with_token, caller.token) if caller.token else None
     if earlier and earlier.is_test == caller.is_test and recruiter.kind == "anyone":
-        again = caller.is_test or study.definition.play_again
-        return _welcome_page(study, caller, token=earlier.token, may_begin=again, begun=True)
+        # It may be the next person at a shared computer.
+        return _welcome_page(study, caller, token=earlier.token, may_begin=True, begun=True)
     _require_anonymous_entry(study, caller)
     if not (caller.is_test or database().read(admission.has_room, study)):
         _refuse(study, Refusal.CLOSED)

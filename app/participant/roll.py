@@ -10,7 +10,6 @@ from sqlalchemy.orm import Session
 from app.participant.journey import Journey
 from app.recruiters.links import ID_PATTERN
 from app.store import players, studies
-from app.study.endings import Ending
 from simulation.errors import InputError
 
 
@@ -32,7 +31,7 @@ class Idle(NamedTuple):
 
 
 def due(session: Session, study_name: str) -> list[Due]:
-    """Everyone who is between two sessions, whether their window is to come, open or past."""
+    """Everyone who is between two sessions, with their window."""
     return [
         Due(
             journey.player.id,
@@ -52,21 +51,19 @@ def idle(session: Session, study_name: str, idle_s: float) -> list[Idle]:
             j.player.id,
             j.visit.session,
             j.player.seen_at,
-            sum(j.earnings(Ending.ABANDONED).values()),
+            0 if j.visit.ending else sum(j.earnings(j.ending_if_left()).values()),
         )
         for j in _under_way(session, study_name)
-        if j.visit.ending is None and _is_idle(j, idle_s)
+        if _is_gone(j, idle_s)
     ]
 
 
 def end_idle(session: Session, study_name: str, idle_s: float) -> int:
     """End their sessions for good, which puts what they earned in the ledger."""
     studies.lock(session, study_name)
-    ended = [
-        j for j in _under_way(session, study_name) if not j.visit.ending and _is_idle(j, idle_s)
-    ]
+    ended = [j for j in _under_way(session, study_name) if _is_gone(j, idle_s)]
     for journey in ended:
-        journey.end(Ending.ABANDONED)
+        journey.end(journey.ending_if_left())
     return len(ended)
 
 
@@ -96,7 +93,9 @@ def token_of(session: Session, study_name: str, recruiter_id: str) -> str:
     return player.token
 
 
-def _is_idle(journey: Journey, idle_s: float) -> bool:
+def _is_gone(journey: Journey, idle_s: float) -> bool:
+    if journey.visit.ending:
+        return journey.has_missed_window()
     player = journey.player
     return max(player.seen_at + idle_s, player.seat_until) < time.time()
 

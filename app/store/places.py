@@ -5,6 +5,7 @@ import time
 from sqlalchemy import func, select
 from sqlalchemy.orm import Session
 
+from app.store import studies
 from app.store.tables import Player, Study
 from app.study.assignment import Cell
 from app.study.endings import Ending
@@ -14,7 +15,8 @@ STILL_WAITING_S = 90
 
 
 def cells(session: Session, study: Study, is_test: bool = False) -> dict[str, Cell]:
-    """Counted over all versions of the study."""
+    """This version's conditions, counted over all versions, with the newest one's targets."""
+    targets = studies.require(session, study.name).definition.conditions.wanted()
     holding = Player.ending.is_(None) & (Player.place_until > time.time())
     query = (
         select(
@@ -28,7 +30,7 @@ def cells(session: Session, study: Study, is_test: bool = False) -> dict[str, Ce
     )
     counts = {condition: people for condition, *people in session.execute(query)}
     return {
-        name: Cell(None if is_test else target, *counts.get(name, ()))
+        name: Cell(None if is_test else targets.get(name, target), *counts.get(name, ()))
         for name, target in study.definition.conditions.wanted().items()
     }
 
@@ -39,7 +41,7 @@ def is_full(session: Session, study: Study) -> bool:
 
 def seat_is_free(session: Session, study: Study, player: Player) -> bool:
     """Whether there is a seat for this player after those who have waited longer."""
-    most = study.definition.most_at_once
+    most = studies.require(session, study.name).definition.most_at_once
     if most is None or player.is_test:
         return True
     now = time.time()

@@ -52,6 +52,7 @@ class Arrival(Base):
     session: Mapped[int]
     submission_id: Mapped[str]
     recruiter_study_id: Mapped[str | None]
+    # Renewed each time that its link is opened.
     created_at: Mapped[float] = mapped_column(default=time.time)
 
 

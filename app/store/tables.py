@@ -15,6 +15,7 @@ from sqlalchemy.orm import DeclarativeBase, Mapped, mapped_column, relationship
 
 from app.play_log import Cause
 from app.study.definition import StudyDefinition
+from app.study.device import DeviceReport, obstacles
 from app.study.endings import Ending
 from simulation.games.record import Setup
 
@@ -115,7 +116,7 @@ class Player(Base):
     place_until: Mapped[float] = mapped_column(default=0.0)
     seat_until: Mapped[float] = mapped_column(default=0.0)
     waiting_since: Mapped[float | None]
-    # The last device check, and whether it passed.
+    # The last device check, and whether one has passed in this session.
     device: Mapped[dict[str, Any] | None]
     device_accepted: Mapped[bool] = mapped_column(default=False)
     # A model's strategy and learning parameters.
@@ -123,6 +124,12 @@ class Player(Base):
     created_at: Mapped[float] = mapped_column(default=time.time)
 
     study: Mapped[Study | None] = relationship(lazy="joined")
+
+    @property
+    def passed_last_device_check(self) -> bool | None:
+        if self.device is None or self.study is None:
+            return None
+        return not obstacles(DeviceReport(**self.device), self.study.definition.device)
 
     @property
     def erasure(self) -> str | None:
@@ -140,6 +147,7 @@ class Game(Base):
     session: Mapped[int] = mapped_column(default=1)
     # The place of its block among the session's steps, from 0.
     step: Mapped[int] = mapped_column(default=0)
+    practice: Mapped[bool] = mapped_column(default=False, server_default=false())
     game: Mapped[str]
     rules_version: Mapped[int]
     parameters: Mapped[dict[str, Any]]

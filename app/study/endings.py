@@ -19,7 +19,7 @@ class Ending(StrEnum):
     PAUSES = "pauses"
     CONNECTION = "connection"
     WITHDREW = "withdrew"
-    # The experimenter ended a session that had been left idle.
+    # The experimenter ended a session that had been left idle, or a return window was missed.
     ABANDONED = "abandoned"
 
     @property

@@ -88,6 +88,8 @@ class Block(Conditional):
     parameters: dict[str, float] = {}
     # Off, the pages name the keys but not what they do, and give no figure but the points.
     hints: bool = True
+    # Left out of the report's tests and the exclusion rules, but paid as any other.
+    practice: bool = False
 
     @model_validator(mode="before")
     @classmethod

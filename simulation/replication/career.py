@@ -23,6 +23,7 @@ class Stint(NamedTuple):
     session: int = 1
     # A name in the roster; None for the game's default.
     model: str | None = None
+    practice: bool = False
 
     def player(self) -> roster.Model:
         model = roster.model_for(self.setup.game, self.model)

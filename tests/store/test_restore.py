@@ -70,9 +70,9 @@ def test_an_older_copy_of_the_database_does_not_vouch_for_what_is_owed(tmp_path,
         database.write(take_part, "LATER", True)
         put_back = back_up(database)
     with closing(open_database(settings.sqlite_url(older))) as database:
-        assert list(database.read(by_hand.owed, "one", 1, True)) == ["EARLY"]
+        assert list(database.read(by_hand.owed, "one", 1, True).listed) == ["EARLY"]
         put_back(database)
-        assert database.read(by_hand.owed, "one", 1, True) == {}
+        assert database.read(by_hand.owed, "one", 1, True).listed == {}
 
 
 def test_a_study_recruits_only_if_it_is_as_it_was(database, back_up):

@@ -4,9 +4,11 @@ import pytest
 import requests
 from sqlalchemy import update
 
+from app.analysis.sample import Choice, draw, verdict_on
+from app.analysis.stages import stages_of
 from app.bots.visitor import DEVICE
-from app.store import games, ledger, players
-from app.store.study_tables import Visit
+from app.store import erasure, games, ledger, players
+from app.store.study_tables import Arrival, Visit
 from app.store.tables import Game
 from simulation.errors import InputError
 from tests.support.client import raw_client
@@ -187,6 +189,86 @@ def test_coming_back_early_offers_no_code(publish, prolific, visitor):
     second = prolific.start(first["participant"], study_id=new_id())
     page = visitor().land(study, query(second, session=2)).text
     assert "DONE1" not in page and "return the submission" in page
+
+
+def test_a_submission_that_came_early_opens_no_session_until_it_comes_again(
+    server, publish, prolific, visitor
+):
+    study, first = publish(sessions=sessions(count=2, opens_after_hours=12)), prolific.start()
+    someone = visitor().land(study, query(first)).get_ready().play()
+    second = query(prolific.start(first["participant"], study_id=new_id()), session=2)
+    someone.land(study, second)
+    turn_back(server, someone, ended_at=13)
+    earlier = update(Arrival).filter_by(player_id=someone.player.id)
+    earlier = earlier.values(created_at=Arrival.created_at - 13 * 3600)
+    server.database.write(lambda session: session.execute(earlier))
+    assert "Please open it from there" in someone.send("return", at="1-ended-1").text
+    assert someone.land(study, second).send("return").stage == "device"
+
+
+@pytest.mark.parametrize("how", ["withdrew", "erased", "late"])
+def test_someone_who_can_have_no_second_session_is_asked_to_return_its_submission(
+    server, publish, prolific, visitor, how
+):
+    study, first = publish(sessions=sessions(count=2)), prolific.start()
+    someone = visitor().land(study, query(first)).get_ready().play()
+    if how == "withdrew":
+        someone.send("withdraw")
+    elif how == "erased":
+        server.database.write(erasure.erase, someone.player.id)
+    else:
+        turn_back(server, someone, ended_at=200)
+    second = prolific.start(first["participant"], study_id=new_id())
+    page = someone.land(study, query(second, session=2)).text
+    assert "please return" in page and "DONE1" not in page
+
+
+def test_a_missed_window_ends_the_study_with_its_debrief_and_no_more_pay(server, publish, visitor):
+    study = publish("sona", sessions=sessions(count=2), debrief="What it was about.")
+    late, gone, due = (visitor().land(study, f"id={n}").get_ready().play() for n in (77, 78, 79))
+    for someone in (late, gone):
+        turn_back(server, someone, ended_at=200)
+    assert "What it was about." in late.reload().text and "ended on" in late.send().text
+    assert "Ended 1 " in server.run("pay", "end-idle", study, typed="y\n").stdout
+    assert [one.player.ending for one in (late, gone, due)] == ["abandoned", "abandoned", None]
+    assert earned(server, study) == [(1, "base", 1200)] * 3
+
+
+def test_someone_who_leaves_as_their_last_game_ends_has_finished(server, begin, study_name):
+    someone = begin().get_ready()
+    server.database.write(finish_game, someone.player.id, 0)
+    someone.go_idle()
+    server.run("pay", "end-idle", study_name, typed="y\n")
+    assert someone.player.ending == "completed"
+    assert earned(server, study_name) == [(1, "base", 1200)]
+
+
+def test_a_raised_target_lets_in_those_who_wait(publish, prolific, visitor):
+    study = publish(conditions={"target": 1}, most_at_once=1)
+    _, waiter = (visitor().land(study, query(prolific.start())).get_ready() for _ in range(2))
+    assert waiter.stage == "waiting"
+    publish(conditions={"target": 10}, most_at_once=2)
+    assert waiter.reload().stage == "step"
+
+
+def test_the_next_person_at_a_shared_computer_can_begin(server, publish, visitor):
+    study = publish("anyone", pay=None)
+    computer = visitor().land(study).get_ready().play()
+    assert "<button>Begin as a new player" in computer.get(f"{server.url}/s/{study}").html
+
+
+def test_the_export_marks_practice_and_keeps_a_passed_device_check(server, publish, visitor):
+    steps = sessions({**GAME, "practice": True}, GAME, count=2)
+    study = publish("sona", sessions=steps)
+    someone = visitor().land(study, "id=77").get_ready().play(1000).play(10)
+    assert someone.send("return").stage == "device"
+    export = server.export(study)
+    assert [game["practice"] for game in export["games"]] == ["TRUE", "FALSE"]
+    [person] = export["participants"]
+    assert (person["device_accepted"], person["fails_score_rule"]) == ("TRUE", "TRUE")
+    [sampled] = draw(server.database, study, Choice()).people
+    assert [list(stage.values("points")) for stage in stages_of(sampled)] == [[10]]
+    assert verdict_on(sampled.games).fails_score_rule
 
 
 def test_a_later_session_has_the_codes_of_its_day_and_outlives_an_edit(publish, visitor):
