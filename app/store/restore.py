@@ -15,7 +15,7 @@ from app.store import erasure, installation, jobs, players, studies
 from app.store.backup import LEFT_OUT, origin
 from app.store.copying import copy_table, tables_of
 from app.store.job_tables import Job
-from app.store.study_tables import Identity, LedgerEntry, PaymentState
+from app.store.study_tables import Identity, LedgerEntry, PaymentState, Visit
 from app.store.tables import Experimenter, Game, Player, Stretch, Study, StudyState
 from app.study.endings import Ending
 
@@ -98,10 +98,14 @@ def _follows(session: Session, ledger: dict[_EntryKey, Entry], backup: Session) 
         origin(session) == installation.stored_key(backup)
         and _players(backup, in_study) <= _players(session, in_study)
         and all(
-            key in ledger and len(ledger[key].history) >= len(entry.history)
+            key in ledger and _continues(ledger[key].history, entry.history)
             for key, entry in _ledger(backup).items()
         )
     )
+
+
+def _continues(history: list[Any], earlier: list[Any]) -> bool:
+    return history[: len(earlier)] == earlier
 
 
 def _players(session: Session, condition: Any) -> set[str]:
@@ -138,10 +142,25 @@ def _end_play(session: Session) -> None:
 
 def _keep_withdrawals(session: Session, before: _Before) -> None:
     for player in session.scalars(select(Player).filter_by(ending=None)).all():
-        if player.id in before.withdrew or player.id in before.erased:
-            journey = Journey.of(session, player)
-            if journey and journey.visits:
-                journey.end(Ending.WITHDREW)
+        left = player.id in before.withdrew or player.id in before.erased
+        if left and (journey := Journey.of(session, player)):
+            if not journey.visits:
+                journey.open_visit()
+            part_way = journey.visit.ending is None
+            journey.end(Ending.WITHDREW)
+            if part_way:
+                _put_back_earnings(session, journey.visit, before)
+
+
+def _put_back_earnings(session: Session, visit: Visit, before: _Before) -> None:
+    """What the session really earned is known, and may be more than the backup's games give."""
+    owner = {"player_id": visit.player_id, "session": visit.session}
+    earned = [e for key, e in before.ledger.items() if key[:2] == (visit.player_id, visit.session)]
+    visit.earnings = {str(entry.reason): entry.cents for entry in earned}
+    session.execute(delete(LedgerEntry).filter_by(**owner))
+    session.add_all(
+        LedgerEntry(**owner, reason=e.reason, cents=e.cents, currency=e.currency) for e in earned
+    )
 
 
 def _keep_payments(session: Session, before: _Before) -> tuple[int, list[Entry]]:
@@ -151,7 +170,7 @@ def _keep_payments(session: Session, before: _Before) -> tuple[int, list[Entry]]
         if (
             known
             and (before.has_seen_every_payment or known.state != PaymentState.OWED)
-            and len(known.history) >= len(entry.history)
+            and _continues(known.history, entry.history)
         ):
             entry.cents, entry.state, entry.history = known.cents, known.state, known.history
         elif entry.state == PaymentState.OWED:

@@ -119,3 +119,38 @@ def test_someone_erased_part_way_stays_paid_and_forgotten(database, back_up):
     assert put_back().dropped == []
     assert entries(database, player) == paid != []
     assert database.read(players.recruiter_id, player.id).startswith(players.FORGOTTEN)
+
+
+def test_someone_who_finished_and_then_withdrew_keeps_just_what_they_were_paid(database, back_up):
+    publish(database)
+    player = database.write(take_part, "WORKER", False)
+    put_back = back_up(database)
+    database.write(lambda s: Journey.of(s, players.find(s, player.id)).end(Ending.COMPLETED))
+    owed = database.read(ledger.entries_of, player.id)
+    database.write(ledger.move, owed, PaymentState.CONFIRMED, "by hand")
+    database.write(moves.move, player.token, {"action": ["withdraw"]})
+    paid = entries(database, player)
+    assert put_back() == (0, [], [])
+    assert entries(database, player) == paid and ("base", 1200, "confirmed") in paid
+
+
+def test_a_withdrawal_holds_for_a_link_that_was_unused_in_the_backup(database, back_up):
+    study = crossed("one", recruiter={"kind": "personal"})
+    database.write(studies.publish, study, {}, StudyState.OPEN)
+    [token] = database.write(roll.invite, "one", ["ada"])
+    put_back = back_up(database)
+    database.write(moves.move, token, {"action": ["withdraw"]})
+    put_back()
+    assert database.write(moves.look, token).player.ending == Ending.WITHDREW
+
+
+def test_a_newer_backup_after_an_older_one_brings_back_what_was_sent(database, tmp_path, back_up):
+    publish(database)
+    player = database.write(take_part, "WORKER", True)
+    with closing(open_database(settings.sqlite_url(tmp_path / "new"))) as new:
+        back_up(database)(new)
+        owed = database.read(ledger.entries_of, player.id)
+        database.write(ledger.move, owed, PaymentState.SENT, "on a list")
+        (tmp_path / "backup").unlink()
+        back_up(database)(new)
+        assert entries(new, player) == entries(database, player)
