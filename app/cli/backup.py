@@ -12,9 +12,9 @@ DROPPED_COLUMNS = ("study", "recruiter_id", "session", "reason", "state")
 
 
 @click.command()
-@click.argument("file", type=click.Path(path_type=Path))
+@click.argument("file", type=click.Path())
 @options.as_json
-def backup(file: Path, as_json: bool) -> None:
+def backup(file: str, as_json: bool) -> None:
     """Copy all studies, games and pay into FILE, or into a dated file if FILE is a folder."""
     from app.store.backup import contents, write_backup
     from app.store.schema import open_database
@@ -22,7 +22,9 @@ def backup(file: Path, as_json: bool) -> None:
     database = open_database()
     if not database.read(contents).studies:
         raise InputError("there are no studies to back up; is HEXLAB_HOME the right folder?")
-    path = file / _dated("hexlab") if file.is_dir() else file
+    if file.endswith("/"):
+        Path(file).mkdir(parents=True, exist_ok=True)
+    path = Path(file, _dated("hexlab")) if Path(file).is_dir() else Path(file)
     written = database.read(write_backup, path)
     options.show({"file": str(path), **written._asdict()}, as_json)
 

@@ -86,8 +86,8 @@ def test_no_restore_pays_anyone_twice_or_brings_back_the_erased(own_server, tmp_
 @pytest.mark.parametrize("damage", [lambda data: data[: len(data) // 2], lambda data: b""])
 def test_a_damaged_backup_changes_nothing(server, study_name, tmp_path, damage):
     server.publish(study_name)
-    server.run("backup", tmp_path)
-    [backup] = tmp_path.iterdir()
+    server.run("backup", f"{tmp_path}/backups/")
+    [backup] = (tmp_path / "backups").iterdir()
     backup.write_bytes(damage(backup.read_bytes()))
     assert "or is damaged" in server.run("restore", backup, "--yes", check=False).stderr
     assert "never replaces" in server.run("backup", backup, check=False).stderr
