@@ -43,7 +43,7 @@ def play(
     setup = new_setup(rules.name, parameters, seed, rules.version)
     if states and states.exists() and states.samefile(keys):
         raise InputError(f"--states would overwrite the key file {keys}")
-    inputs = read_key_file(keys, [control.name for control in setup.rules.controls])
+    inputs = read_key_file(keys, [control.name for control in rules.controls], rules.axes)
     run = Run(setup)
     rows = [{"tick": tick, **run.game.state()} for tick in run.follow(inputs) if states]
     if states:

@@ -1,9 +1,12 @@
+import json
+
 import pytest
 
 from app.keyfile import read_key_file
 from app.spreadsheet import MAX_BYTES
 from simulation.errors import InputError
 from simulation.games.contract import Input
+from tests.support.server import hexlab
 from tests.support.strategies import KEYS
 
 EDGES = [Input(1, "fire", 1), Input(3, "thrust", 1), Input(1000, "fire", 0)]
@@ -66,3 +69,14 @@ def test_a_file_that_is_not_utf_8_text_is_refused(tmp_path, content):
 def test_a_file_past_the_size_limit_is_refused(tmp_path):
     with pytest.raises(InputError, match="over 20 MB"):
         read(tmp_path, CLEAN + "\n" * MAX_BYTES)
+
+
+def test_a_gamepad_s_axes_are_read_as_the_export_writes_them(tmp_path):
+    path = tmp_path / "keys.csv"
+    path.write_text("tick,key,action\n1,turn,-32\n1,speed,40\n")
+    done = hexlab("play", "navigation", "--keys", path, "--set", "fuel=2", "--json")
+    measures = json.loads(done.stdout)
+    assert (measures["turn_size_deg"], round(measures["path_length"])) == (32, 80)
+    path.write_text("tick,key,action\n1,turn,-33\n")
+    refused = hexlab("play", "navigation", "--keys", path, check=False)
+    assert "turn goes from -32 to 32" in refused.stderr
