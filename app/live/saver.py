@@ -14,6 +14,7 @@ from app.play_log import Cause
 from app.store import progress
 from app.store.progress import Save
 from simulation.games.record import Outcome
+from simulation.games.trial import check_storable
 
 log = logging.getLogger(__name__)
 
@@ -41,6 +42,8 @@ class Saver:
         self._seats = seats
         self._stop = stop
         self._woken = Event()
+        # Stretches that a failed save stopped. The browser's hand-in will blame the network.
+        self._failed: set[tuple[str, int]] = set()
 
     def wake(self) -> None:
         self._woken.set()
@@ -62,8 +65,8 @@ class Saver:
 
     def _save(self, playing: Sequence[Seat], stopped: Sequence[Seat]) -> None:
         saves = [seat.stretch.take_save() for seat in playing]
+        endings = [self._ending(seat) for seat in stopped]
         try:
-            endings = [_ending(seat) for seat in stopped]
             stored, failure = self._database.write_first(_write, saves, endings), Cause.NETWORK
         except Exception as error:
             # Whatever went wrong, browsers still hold all that is unsaved, and will hand it in.
@@ -76,14 +79,35 @@ class Saver:
                 self._stop(seat, failure)
         for seat in stopped:
             del self._seats[seat.game_id]
+            if failure != Cause.STORAGE:
+                self._failed.discard(_stretch_key(seat))
+            elif seat.cause == Cause.STORAGE:
+                self._failed.add(_stretch_key(seat))
             seat.closed.set(seat.game_id in stored)
 
+    def _ending(self, seat: Seat) -> Ending:
+        assert seat.cause
+        cause = Cause.STORAGE if _stretch_key(seat) in self._failed else seat.cause
+        try:
+            outcome = _outcome(seat)
+        except Exception:
+            # One lab's faulty game must not fail the write that all the others share.
+            log.exception("game %s failed", seat.game_id)
+            cause, outcome = Cause.FAULT, None
+        return Ending(seat.stretch.take_save(), cause, seat.handed_in, outcome)
 
-def _ending(seat: Seat) -> Ending:
-    assert seat.cause
+
+def _stretch_key(seat: Seat) -> tuple[str, int]:
+    return seat.game_id, seat.stretch.saved.resume_number
+
+
+def _outcome(seat: Seat) -> Outcome | None:
     settled = seat.stretch.timeline.settled
-    outcome = settled.outcome() if settled.game.finished else None
-    return Ending(seat.stretch.take_save(), seat.cause, seat.handed_in, outcome)
+    if not settled.game.finished:
+        return None
+    outcome = settled.outcome()
+    check_storable(outcome)
+    return outcome
 
 
 def _write(session: Session, saves: Sequence[Save], endings: Sequence[Ending]) -> set[str]:

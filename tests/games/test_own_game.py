@@ -27,6 +27,7 @@ MISTAKES = [
     ("self.tick >= self.last_tick", "False", "to have finished"),
     ('else "drop"', 'else "miss"', "the event 'miss' to be declared"),
     ('("tray", self', '("bat", self', "the shape 'bat' to be declared"),
+    ("sum(offsets) / len(offsets)", "__import__('numpy').mean(offsets)", "plain numbers.*float64"),
     ('"balls": self.game', '"bolls": self.game', "the measure 'bolls' to be declared"),
 ]
 
@@ -45,6 +46,12 @@ def test_a_mistake_in_a_game_is_named(right, wrong, message):
     assert right in SOURCE
     with pytest.raises(InputError, match=message):
         load_game(SOURCE.replace(right, wrong), "catch.py")
+
+
+def test_a_game_is_tried_with_no_keys_too():
+    counting = SOURCE.replace("[event.value for event in events]", "[1] * len(inputs)")
+    with pytest.raises(InputError, match="ZeroDivisionError"):
+        load_game(counting.replace(" if offsets else None", ""), "catch.py")
 
 
 def test_an_edit_is_a_new_version_but_saving_on_windows_is_not(folder):
