@@ -5,6 +5,7 @@ as they arrive and has compression off, all of which make it cheaper.
 """
 
 import json
+import time
 from collections.abc import Iterable
 from typing import Any
 
@@ -60,8 +61,8 @@ def resume() -> dict[str, object]:
     if sid not in arrived:
         socketio.start_background_task(play, sid)
     arrived[sid] = []
-    tick, countdown_ms = confirmed.setdefault(sid, 0), COUNTDOWN_S * 1000
-    return {"status": "playing", "resume_number": 1, "tick": tick, "countdown_ms": countdown_ms}
+    tick, start_ms = confirmed.setdefault(sid, 0), (time.monotonic() + COUNTDOWN_S) * 1000
+    return {"status": "playing", "resume_number": 1, "tick": tick, "start_ms": start_ms}
 
 
 def keys(message: list[Any]) -> None:
@@ -78,7 +79,7 @@ def _sid() -> str:
     return str(request.sid)  # type: ignore[attr-defined]
 
 
-socketio.on_event("echo", lambda: None)
+socketio.on_event("echo", lambda: time.monotonic() * 1000)
 socketio.on_event("open", open_game)
 socketio.on_event("resume", resume)
 socketio.on_event("keys", keys)

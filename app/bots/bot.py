@@ -70,12 +70,12 @@ class Bot:
 
     async def _resume(self, link: Link) -> bool:
         asked_s = time.monotonic()
-        await link.ask("echo")
+        server_s = await link.ask("echo") / 1000
         round_trip_s = time.monotonic() - asked_s
         start = await link.ask("resume")
         if start["status"] != "playing":
             return False
-        start_s = time.monotonic() + start["countdown_ms"] / 1000 - round_trip_s / 2
+        start_s = asked_s + round_trip_s / 2 + start["start_ms"] / 1000 - server_s
         stretch = _Stretch(link, start, start_s, round_trip_s)
         link.on_frame_arrival = self._tally.watch_frames()
         end_tick = int(min(self._last_tick, self._leave_tick))

@@ -99,7 +99,7 @@ class Host:
             "tick": tick,
             "scene": timeline.live.scene(Audience.PLAYER),
             "motion": timeline.live.motion(),
-            "countdown_ms": (start_s - time.monotonic()) * 1000,
+            "start_ms": start_s * 1000,
         }
 
     def stop(self, seat: Seat, cause: Cause) -> None:

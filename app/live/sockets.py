@@ -2,6 +2,7 @@
 
 import logging
 import re
+import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
@@ -64,7 +65,7 @@ class Sockets:
         server.on("connect", self._connect)
         server.on("disconnect", self._disconnect)
         self._events: dict[str, Callable[..., object]] = {
-            "echo": lambda sid: None,
+            "echo": lambda sid: time.monotonic() * 1000,
             "open": self._open,
             "resume": self._resume,
             "keys": self._keys,
@@ -168,4 +169,5 @@ def _may_play(session: Session, credentials: Credentials) -> bool:
     if player is None or credentials.game_id is None:
         return player is not None
     game = games.find(session, credentials.game_id)
-    return game is not None and game.player_id == player.id
+    # A game that a restore has removed is let in, so that its page is told to move on.
+    return game is None or game.player_id == player.id

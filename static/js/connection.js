@@ -24,6 +24,7 @@ export class Connection {
     const { socket } = this;
     return new Promise((resolve, reject) => {
       if (socket.connected) return resolve();
+      if (!socket.active) return reject(new Error("Please reload this page."));
       /** @param {Error} [error] */
       const decide = (error) => {
         if (error && socket.active) return;
@@ -56,16 +57,20 @@ export class Connection {
   }
 
   /**
-   * The median round trip, or null if the connection fails.
+   * The median round trip, and how far the server's clock is ahead. Null if the connection fails.
    * @param {number} samples
    */
-  async roundTripMs(samples) {
-    const times = [];
-    while (times.length < samples) {
-      const sent = performance.now();
-      if (!(await this.ask("echo"))) return null;
-      times.push(performance.now() - sent);
+  async timing(samples) {
+    const echoes = [];
+    while (echoes.length < samples) {
+      const sentMs = performance.now();
+      const serverMs = await this.ask("echo");
+      if (serverMs === null) return null;
+      const tripMs = performance.now() - sentMs;
+      echoes.push({ tripMs, aheadMs: serverMs - sentMs - tripMs / 2 });
     }
-    return median(times);
+    // The quickest echo had the least room to be held up in one direction.
+    const [quickest] = echoes.sort((one, other) => one.tripMs - other.tripMs);
+    return { roundTripMs: median(echoes.map((echo) => echo.tripMs)), aheadMs: quickest.aheadMs };
   }
 }

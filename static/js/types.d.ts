@@ -80,7 +80,7 @@ interface Start {
   tick: number;
   scene: Scene;
   motion: any;
-  countdown_ms: number;
+  start_ms: number;
 }
 
 interface Predictor {

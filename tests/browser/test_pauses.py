@@ -1,5 +1,7 @@
 import signal
 
+import pytest
+
 from tests.support.browser import Person, edges, tap_edges
 from tests.support.faults import failing_writes
 from tests.support.proxy import Proxy
@@ -167,3 +169,46 @@ def test_a_game_that_cannot_be_saved_is_not_shown_as_finished(person, play, serv
     if person.page.locator("#ready").is_visible():
         person.start()
     assert person.score()["shots"] == "1"
+
+
+def test_a_failed_save_is_not_held_against_the_player(person, play, server):
+    export = play(6, pauses={"network": 0})
+    with failing_writes(server):
+        person.reads("The server cannot save just now")
+        person.wait(1500)
+    person.reads("Your game is saved")
+    assert causes(export()) == ["storage"]
+
+
+def test_a_page_whose_game_a_restore_removed_moves_on(person, play, own_server, tmp_path):
+    export = play(1, on=own_server, count=2)
+    person.score()
+    own_server.run("backup", tmp_path / "backup")
+    person.page.get_by_role("button", name="Continue").click()
+    person.sees("ready")
+    own_server.kill()
+    own_server.run("restore", tmp_path / "backup", "--yes")
+    own_server.start()
+    person.page.locator("#start").click()
+    person.reads("Game 1 finished and saved")
+    assert len(export()["games"]) == 1
+
+
+@pytest.mark.parametrize(("late_s", "paused"), [(1.5, []), (3.4, ["network"])])
+def test_a_late_answer_to_resume_does_not_set_the_clock_back(
+    person, server, study_name, late_s, paused
+):
+    with Proxy(server.port, hold=(b'"playing","resume_number"', late_s)) as proxy:
+        person.reach_game(f"{proxy.url}/s/{server.publish(study_name, ticks=90)}")
+        person.page.locator("#start").click()
+        if paused:
+            person.sees("waiting")
+            person.sees("ready")
+        else:
+            person.sees("playing")
+            person.tap("Space")
+            person.score()
+    export = server.export(study_name)
+    assert causes(export) == paused
+    assert len(export["keys"]) == (0 if paused else 2)
+    assert all(float(row["arrival_ms"]) - float(row["browser_ms"]) < 1000 for row in export["keys"])

@@ -8,7 +8,9 @@ import time
 
 
 class Proxy:
-    def __init__(self, port, round_trip_ms=0):
+    def __init__(self, port, round_trip_ms=0, hold=(b"", 0)):
+        """`hold` is some bytes, and the further seconds for which data that has them is held."""
+        self._marker, self._hold_s = hold
         self.flowing = threading.Event()
         self.flowing.set()
         self._target = ("127.0.0.1", port)
@@ -60,7 +62,8 @@ class Proxy:
     def _read(self, source, in_flight):
         with contextlib.suppress(OSError):
             while data := source.recv(65536):
-                in_flight.put((time.monotonic() + self._delay_s, data))
+                delay_s = self._delay_s + self._hold_s * (self._marker in data)
+                in_flight.put((time.monotonic() + delay_s, data))
         in_flight.put((time.monotonic() + self._delay_s, b""))
 
     def _write(self, sink, in_flight):

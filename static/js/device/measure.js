@@ -37,7 +37,7 @@ export function clockStepMs() {
 export async function roundTripMs(token) {
   const connection = new Connection({ token });
   await Promise.race([connection.ready(), sleep(CONNECT_WITHIN_MS)]);
-  const result = await connection.roundTripMs(5);
+  const timing = await connection.timing(5);
   connection.socket.disconnect();
-  return result;
+  return timing?.roundTripMs ?? null;
 }

@@ -59,10 +59,10 @@ async function openGame(connection, keepsake) {
 async function play(connection, keepsake) {
   const { socket } = connection;
   overlay.showWait("connecting");
-  const roundTripMs = await connection.roundTripMs(3);
-  const start = await connection.ask("resume");
-  if (roundTripMs === null || start?.status !== "playing") return null;
-  const timing = { nowMs: performance.now(), roundTripMs, lastTick: stage.last_tick };
+  const clocks = await connection.timing(3);
+  const start = clocks && (await connection.ask("resume"));
+  if (!clocks || start?.status !== "playing") return null;
+  const timing = { ...clocks, lastTick: stage.last_tick };
   const stretch = new Stretch(start, timing, (message) => socket.emit("keys", message));
   view.showStill(start.scene, start.tick);
   const cause = await playRound(stretch, { socket, keyboard, stick, speaker, keepsake, view });

@@ -122,6 +122,8 @@ export function playRound(stretch, { socket, keyboard, stick, speaker, keepsake,
 
     keepsake.keep(stretch.leftover("reload"));
     if (document.hidden || !document.hasFocus()) stop("blur");
+    // The answer was held up for the whole countdown, so the player would miss the first ticks.
+    if (performance.now() > stretch.startMs) stop("network");
     requestAnimationFrame(animate);
   });
 }

@@ -28,12 +28,11 @@ export class Stretch {
 
   /**
    * @param {Start} start
-   * @param {{nowMs: number, roundTripMs: number, lastTick: number}} timing
+   * @param {{aheadMs: number, roundTripMs: number, lastTick: number}} timing
    * @param {(message: unknown[]) => void} send
    */
-  constructor(start, { nowMs, roundTripMs, lastTick }, send) {
-    // The answer took half a round trip to come, so this is when the server starts too.
-    this.startMs = nowMs + start.countdown_ms - roundTripMs / 2;
+  constructor(start, { aheadMs, roundTripMs, lastTick }, send) {
+    this.startMs = start.start_ms - aheadMs;
     this.settled = { tick: start.tick, motion: start.motion };
     this.live = { tick: start.tick, scene: start.scene };
     this.#resumeNumber = start.resume_number;
