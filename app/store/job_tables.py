@@ -34,7 +34,7 @@ class Job(Base):
     once_key: Mapped[str | None] = mapped_column(unique=True)
     # Whose data it holds: these players', or anyone's in these studies. The first lists it.
     player_ids: Mapped[list[Any]]
-    study_names: Mapped[list[Any]]
+    study_names: Mapped[list[Any]] = mapped_column(server_default="[]")
     status: Mapped[JobStatus] = mapped_column(default=JobStatus.WAITING, index=True)
     progress: Mapped[float] = mapped_column(default=0.0)
     attempts: Mapped[int] = mapped_column(default=0)

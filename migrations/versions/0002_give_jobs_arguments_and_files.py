@@ -18,7 +18,7 @@ def upgrade() -> None:
         sa.Column("title", sa.String(), nullable=False),
         sa.Column("once_key", sa.String(), nullable=True),
         sa.Column("player_ids", sa.JSON(none_as_null=True), nullable=False),
-        sa.Column("study_names", sa.JSON(none_as_null=True), nullable=False),
+        sa.Column("study_name", sa.String(), nullable=True),
         sa.Column("status", sa.String(length=32), nullable=False),
         sa.Column("progress", sa.Double(), nullable=False),
         sa.Column("attempts", sa.Integer(), nullable=False),

@@ -3,7 +3,7 @@ import subprocess
 from sqlalchemy import MetaData, insert, select
 
 from app.play_log import Edge
-from app.store import games, installation, ledger, players, schema
+from app.store import games, installation, jobs, ledger, players, schema
 from app.store.database import Database
 from app.store.schema import open_database
 from simulation.games.record import Record, new_setup, replay
@@ -73,6 +73,24 @@ def test_a_database_made_by_the_first_migration_is_found_whole(tmp_path):
     [account] = database.read(ledger.accounts, "old")
     assert (account.recruiter_id, account.entries[0].state) == ("R1", "sent")
     database.engine.dispose()
+
+
+def test_an_older_job_names_every_study_whose_data_it_holds(tmp_path):
+    old, tables = Database(database_url(tmp_path)), MetaData()
+    plain = {"kind": "", "title": "", "player_ids": [], "status": "done", "progress": 1}
+    plain |= {"attempts": 1, "lease_until": 0, "created_at": 0}
+    rows = [("j1", None, {}), ("j2", "a", {"study": "a"}), ("j3", "a", {"studies": ["a", "b"]})]
+    with old.writer.begin() as connection:
+        schema.migrate(connection, "0004")
+        tables.reflect(connection)
+        for job_id, name, arguments in rows:
+            row = {"id": job_id, "study_name": name, "arguments": arguments}
+            connection.execute(insert(tables.tables["jobs"]), plain | row)
+    old.close()
+    database = open_database(database_url(tmp_path))
+    names = [database.read(jobs.find, row[0]).study_names for row in rows]
+    database.close()
+    assert names == [[], ["a"], ["a", "b"]]
 
 
 def test_processes_that_start_together_make_one_schema_and_one_secret(tmp_path):
