@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterable
+from http import HTTPStatus
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -108,11 +109,20 @@ def send(study: str) -> None:
         f" ({money(with_fees_cents, currency)} with Prolific's fees and tax)"
     )
     click.confirm(f"Pay participants {money(base_cents + bonus_cents, currency)}?", abort=True)
+    refusals = []
     for approval in plan.approvals:
-        payout.approve(approval)
+        try:
+            payout.approve(approval)
+        except prolific.ProlificError as error:
+            # One submission that Prolific will not approve must not hold up everyone's pay.
+            if error.status_code != HTTPStatus.BAD_REQUEST:
+                raise
+            refusals.append(f"{approval.submission.id}: {error}")
     for batch in batches:
         payout.pay(batch)
     click.echo("Sent. Run this again in an hour to confirm the bonuses.")
+    if refusals:
+        raise InputError("\n".join(["these submissions could not be approved:", *refusals]))
 
 
 @pay.command("list")
@@ -120,7 +130,12 @@ def send(study: str) -> None:
 @click.option("--session", default=1, help="Each session is a study of its own on Prolific.")
 @click.option("--out", required=True, type=click.Path(dir_okay=False, path_type=Path))
 @click.option("--with-base", is_flag=True, help="For a recruiter that does not pay the base.")
-def write_list(study: str, session: int, out: Path, with_base: bool) -> None:
+@click.option(
+    "--with-leavers",
+    is_flag=True,
+    help="On Prolific, once they have all returned their submissions.",
+)
+def write_list(study: str, session: int, out: Path, with_base: bool, with_leavers: bool) -> None:
     """Write what is owed as Prolific's bulk bonus list, and mark it as sent.
 
     Base pay is left out, since approving pays it, except in a study with personal links.
@@ -129,11 +144,17 @@ def write_list(study: str, session: int, out: Path, with_base: bool) -> None:
     from app.store.schema import open_database
 
     database = open_database()
-    owed, base = database.read(by_hand.owed, study, session, with_base)
+    owed, base, leavers = database.read(by_hand.owed, study, session, with_base, with_leavers)
     if base:
         click.echo(
             f"Base pay of {_total(base)} is owed, and left out. Approve it with your recruiter and"
-            " record that with `hexlab pay mark`. If your recruiter pays none, use --with-base."
+            " record that with `hexlab pay mark`. Outside Prolific, --with-base lists it too."
+        )
+    if leavers:
+        click.echo(
+            f"These left early, and are left out: {', '.join(leavers)}. Once their submissions are"
+            " returned, timed out or rejected, so that Prolific will not pay them too, list them"
+            " with --with-leavers."
         )
     if not owed:
         click.echo(f"There is nothing to list for session {session}.")
@@ -196,7 +217,7 @@ def end_idle(study: str, hours: float) -> None:
     database = open_database()
     count = len(database.read(roll.idle, study, hours * HOUR_S))
     if count:
-        click.confirm(f"End {count} sessions? These people could then not go on.", abort=True)
+        click.confirm(f"End {count} sessions? They could then not be taken up again.", abort=True)
         count = database.write(roll.end_idle, study, hours * HOUR_S)
     click.echo(f"Ended {count} sessions.")
 

@@ -26,6 +26,10 @@ class Refusal(StrEnum):
         "You have been withdrawn from this study, and your data has been erased. If you have just"
         " started a submission, please return it."
     )
+    RETURNED = (
+        "The submission for this link has been returned or rejected, so we could not pay you for"
+        " it. Please write to us if you would like to take part."
+    )
     REPEATED = (
         "This link is for a session that you have had already, so you cannot be paid through it."
         " Please return your submission, and tell us if you were invited to a later session."
@@ -67,7 +71,11 @@ def has_room(session: Session, study: Study) -> bool:
 def seen_before(session: Session, study_name: str, caller: Caller) -> bool:
     """Whether this very link has been let in. A signed one expires, but must still reload."""
     player = _known(session, study_name, caller)
-    return player is not None and _arrival(session, player, caller.link) is not None
+    if not (player and player.study and _arrival(session, player, caller.link)):
+        return False
+    # A link that came too early for a later session may have been returned since.
+    unbegun = caller.session > max(1, len(players.visits(session, player.id)))
+    return not (unbegun and player.study.definition.recruiter.verification == "api")
 
 
 def admit(session: Session, study_name: str, caller: Caller) -> Player | Refusal:

@@ -107,11 +107,11 @@ class Journey:
         endless = last and self.definition.play_again
         return endless or not block.is_done(played.get(self.visit.step, Played()))
 
-    def advance(self) -> None:
+    def advance(self, at: float | None = None) -> None:
         visit = self.visit
         visit.step, visit.tries, visit.shown_at = visit.step + 1, 0, None
         if visit.step == len(self.steps):
-            self.end(Ending.COMPLETED)
+            self.end(Ending.COMPLETED, at)
 
     def hold_place(self, busy_s: float = 0) -> None:
         until = time.time() + busy_s + self.definition.abandon_after_minutes * 60
@@ -139,12 +139,12 @@ class Journey:
         standing = self.standing()
         return terms.earnings(ending, standing.share_played, standing.points, earlier)
 
-    def end(self, ending: Ending) -> None:
+    def end(self, ending: Ending, at: float | None = None) -> None:
         """End this session, and the study too unless there is a session to come back for."""
         player, visit, pay = self.player, self.visit, self.definition.pay
         if visit.ending is None:
             earnings = self.earnings(ending)
-            visit.ending, visit.ended_at = ending, time.time()
+            visit.ending, visit.ended_at = ending, at or time.time()
             visit.earnings = {str(reason): cents for reason, cents in earnings.items()}
             if pay and not player.is_test:
                 owner = {"player_id": player.id, "session": visit.session, "currency": pay.currency}
@@ -189,6 +189,13 @@ class Journey:
         finished = self.visit.ending is None and self._is_played_out()
         return Ending.COMPLETED if finished else Ending.ABANDONED
 
+    def end_as_left(self) -> None:
+        """A finisher's session ended with its last game, and their next window counts from then."""
+        if self.ending_if_left() == Ending.COMPLETED and (game := self.game()):
+            self.advance(game.finished_at)
+        else:
+            self.end(Ending.ABANDONED)
+
     def codes(self) -> Codes:
         """As they stood when this session began: a later session is often set up afterwards."""
         number = self.visit.session
@@ -232,7 +239,7 @@ class Journey:
             return Stage.WAITING
         self.hold_place()
         if self._is_played_out():
-            self.advance()
+            self.end_as_left()
             return self._stage()
         if isinstance(self.step, Block) and self.game() is None:
             self.make_game(self.step)

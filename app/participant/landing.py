@@ -140,6 +140,8 @@ def _verified(study: Study, caller: Caller, link: Link) -> Caller:
     try:
         if not _is_real(recruiter, link):
             abort(403, "Prolific does not know this link. Please open the study from Prolific.")
+    except prolific.UnpayableError:
+        _refuse(study, Refusal.RETURNED)
     except prolific.ProlificError as error:
         log.error("could not check a link to %s: %s", study.name, error)
         abort(503, "We cannot check your link with Prolific just now. Please reload in a minute.")

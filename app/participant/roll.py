@@ -63,7 +63,7 @@ def end_idle(session: Session, study_name: str, idle_s: float) -> int:
     studies.lock(session, study_name)
     ended = [j for j in _under_way(session, study_name) if _is_gone(j, idle_s)]
     for journey in ended:
-        journey.end(journey.ending_if_left())
+        journey.end_as_left()
     return len(ended)
 
 

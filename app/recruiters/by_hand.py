@@ -18,9 +18,12 @@ class Owed(NamedTuple):
     # By recruiter ID.
     listed: dict[str, list[LedgerEntry]]
     base_left_out: list[LedgerEntry]
+    leavers_left_out: list[str]
 
 
-def owed(session: Session, study_name: str, number: int, with_base: bool) -> Owed:
+def owed(
+    session: Session, study_name: str, number: int, with_base: bool, with_leavers: bool = False
+) -> Owed:
     """With personal links there is no approval that could pay the base."""
     kind = studies.require(session, study_name).definition.recruiter.kind
     if with_base and kind == "prolific":
@@ -29,13 +32,18 @@ def owed(session: Session, study_name: str, number: int, with_base: bool) -> Owe
             " --with-base would pay it twice"
         )
     with_base |= kind == "personal"
-    listed, left_out = {}, []
+    found = Owed({}, [], [])
     for account in ledger.accounts(session, study_name):
-        if account.session == number:
-            left_out += [] if with_base else _unpaid(account.base)
-            if entries := _unpaid(account.entries if with_base else account.extras):
-                listed[account.recruiter_id or account.player_id] = entries
-    return Owed(listed, left_out)
+        if account.session != number:
+            continue
+        name = account.recruiter_id or account.player_id
+        entries = _unpaid(account.entries if with_base else account.extras)
+        found.base_left_out.extend([] if with_base else _unpaid(account.base))
+        if entries and kind == "prolific" and not (account.finished or with_leavers):
+            found.leavers_left_out.append(name)
+        elif entries:
+            found.listed[name] = entries
+    return found
 
 
 def write_list(database: Database, owed: Mapping[str, Sequence[LedgerEntry]], path: Path) -> None:

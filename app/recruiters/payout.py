@@ -15,7 +15,6 @@ from app.store import ledger, studies
 from app.store.database import Database
 from app.store.ledger import Account, cents
 from app.store.study_tables import LedgerEntry, PaymentState
-from app.study.endings import Ending
 from app.study.pay import Reason
 
 MAX_BATCH_PEOPLE = 200
@@ -157,7 +156,7 @@ class Payout:
         if extras and cents(extras) in paid_cents:
             self._confirm(plan, extras)
             extras = []
-        if account.ending == Ending.COMPLETED:
+        if account.finished:
             payable = status in (Status.AWAITING_REVIEW, Status.APPROVED)
         elif status == Status.APPROVED:
             extras = self._beyond_the_reward(plan, extras, reward_cents)
@@ -203,6 +202,4 @@ class Payout:
 
 
 def _is_racing(account: Account, submissions: Sequence[Submission]) -> bool:
-    return account.ending == Ending.COMPLETED and any(
-        s.status == Status.ACTIVE for s in submissions
-    )
+    return account.finished and any(s.status == Status.ACTIVE for s in submissions)

@@ -50,6 +50,10 @@ class ProlificError(InputError):
         self.status_code = status_code
 
 
+class UnpayableError(Exception):
+    """A real link, but work done through it could not be paid."""
+
+
 class Submission(BaseModel):
     id: str
     # A Status, unless Prolific has added one.
@@ -120,7 +124,11 @@ class Prolific:
     def confirms(self, link: Link) -> bool:
         found = self.submission(link.submission_id or "")
         claimed = (link.recruiter_id, link.recruiter_study_id)
-        return found is not None and (found.participant, found.study_id) == claimed
+        if found is None or (found.participant, found.study_id) != claimed:
+            return False
+        if found.status in (Status.RETURNED, Status.REJECTED):
+            raise UnpayableError
+        return True
 
     def _call(self, method: str, path: str, body: object = None, missing_ok: bool = False) -> Any:
         try:

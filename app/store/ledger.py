@@ -33,6 +33,11 @@ class Account:
         return [entry for entry in self.entries if entry.reason == Reason.BASE]
 
     @property
+    def finished(self) -> bool:
+        """After a restore, a finisher's base can outlast the record of their finishing."""
+        return self.ending == Ending.COMPLETED or bool(self.base)
+
+    @property
     def extras(self) -> list[LedgerEntry]:
         """All that a recruiter pays as a bonus. It goes as one payment."""
         return [entry for entry in self.entries if entry.reason != Reason.BASE]

@@ -132,6 +132,8 @@ def test_someone_who_finished_and_then_withdrew_keeps_just_what_they_were_paid(d
     paid = entries(database, player)
     assert put_back() == (0, [], [])
     assert entries(database, player) == paid and ("base", 1200, "confirmed") in paid
+    [account] = database.read(ledger.accounts, "one")
+    assert account.finished
 
 
 def test_a_withdrawal_holds_for_a_link_that_was_unused_in_the_backup(database, back_up):

@@ -206,6 +206,16 @@ def test_a_submission_that_came_early_opens_no_session_until_it_comes_again(
     assert someone.land(study, second).send("return").stage == "device"
 
 
+def test_a_returned_submission_opens_no_session(server, publish, prolific, visitor):
+    study, first = publish(sessions=sessions(count=2, opens_after_hours=12)), prolific.start()
+    someone = visitor().land(study, query(first)).get_ready().play()
+    second = prolific.start(first["participant"], study_id=new_id())
+    someone.land(study, query(second, session=2))
+    second["status"] = "RETURNED"
+    turn_back(server, someone, ended_at=13)
+    assert "has been returned" in someone.land(study, query(second, session=2)).text
+
+
 @pytest.mark.parametrize("how", ["withdrew", "erased", "late"])
 def test_someone_who_can_have_no_second_session_is_asked_to_return_its_submission(
     server, publish, prolific, visitor, how
@@ -241,6 +251,8 @@ def test_someone_who_leaves_as_their_last_game_ends_has_finished(server, begin, 
     server.run("pay", "end-idle", study_name, typed="y\n")
     assert someone.player.ending == "completed"
     assert earned(server, study_name) == [(1, "base", 1200)]
+    [visit] = server.database.read(players.visits, someone.player.id)
+    assert visit.ended_at == server.database.read(games.latest_of, visit.player_id).finished_at
 
 
 def test_a_raised_target_lets_in_those_who_wait(publish, prolific, visitor):

@@ -215,6 +215,23 @@ def test_a_list_holds_an_amount_once_and_the_api_leaves_it(
     assert states(server, study) == {"base confirmed": 2, "bonus confirmed": 1, "bonus owed": 1}
 
 
+def test_a_list_holds_a_leaver_s_pay_only_when_asked(server, study, prolific, visitor, tmp_path):
+    submission = prolific.start()
+    visitor().land(study, query(submission)).get_ready().play(500).send("withdraw")
+    listing = ("pay", "list", study, "--out", tmp_path / "list.csv")
+    assert f"left out: {submission['participant']}" in server.run(*listing, typed="y\n").stdout
+    server.run(*listing, "--with-leavers", typed="y\n")
+    assert (tmp_path / "list.csv").read_text() == f"{submission['participant']},6.10\n"
+
+
+def test_a_refused_approval_holds_up_nobody_else(server, study, finisher, prolific):
+    refused, other = finisher(points=0), finisher()
+    prolific.after_reading = lambda s: s is other and refused.update(status="REJECTED")
+    done = send(server, study)
+    assert done.returncode and refused["id"] in done.stderr
+    assert (other["status"], prolific.paid(other)) == ("APPROVED", [835])
+
+
 def test_a_list_says_what_it_leaves_out(server, publish, visitor, tmp_path):
     study = publish(recruiter={"kind": "link", "id_parameter": "who"})
     visitor().land(study, "who=bob").get_ready().play(1000)
