@@ -1,4 +1,4 @@
-"""What a model sees of Space Track. The definitions follow the authors' published model."""
+"""What a model sees of Space Track, as defined by the paper and the authors' published model."""
 
 import math
 
@@ -39,19 +39,17 @@ class TrackView(View):
         return self._steered.direction_deg
 
     def correction_deg(self) -> float:
-        return self._thrust_direction_deg(self._steered)
+        return _thrust_direction_deg(self.course_deg(), self._steered.direction_deg)
 
     def next_correction_deg(self) -> float | None:
-        """Unknown until the old rectangle is cleared and the one after this has appeared."""
+        """Bisects the corner between the two rectangles, whatever the course (Table 2e).
+
+        Unknown until the old rectangle is cleared and the one after this has appeared.
+        """
         if self._steered is self.game.next:
             return None
         self._planned = self.game.next
-        return self._thrust_direction_deg(self.game.next)
-
-    def _thrust_direction_deg(self, rectangle: Rectangle) -> float:
-        """The heading that turns the course to the rectangle's at the same speed (footnote 16)."""
-        course_deg = self.course_deg()
-        return (course_deg + 90 + (rectangle.direction_deg - course_deg) % 360 / 2) % 360
+        return _thrust_direction_deg(self._steered.direction_deg, self._planned.direction_deg)
 
     def wall_shortfall_px(self) -> float:
         """How far before its end the line of flight meets a side wall; 0 if it does not."""
@@ -84,6 +82,11 @@ class TrackView(View):
             ship.vx * cos + ship.vy * sin,
             ship.vy * cos - ship.vx * sin,
         )
+
+
+def _thrust_direction_deg(from_deg: float, to_deg: float) -> float:
+    """The heading that turns one course into another at the same speed (footnote 16)."""
+    return (from_deg + 90 + (to_deg - from_deg) % 360 / 2) % 360
 
 
 def _entry_ticks(position: float, speed: float, least: float, most: float) -> float:
