@@ -1,6 +1,6 @@
 """Puts a backup in the place of the data, in one transaction.
 
-Money that has gone stays gone, and no withdrawal, erasure or closing of a study is undone.
+Money that has gone stays gone, and no withdrawal, exclusion, erasure or closing is undone.
 """
 
 import time
@@ -49,7 +49,7 @@ class Restored(NamedTuple):
 class _Before(NamedTuple):
     """What the database knew that the backup may not."""
 
-    has_seen_every_payment: bool
+    follows_backup: bool
     ledger: dict[_EntryKey, Entry]
     studies: list[Study]
     not_in_doubt: set[str]
@@ -57,6 +57,7 @@ class _Before(NamedTuple):
     erased: set[str]
     forgotten: set[str]
     asked_for_erasure: set[str]
+    exclusion_reasons: dict[str, str | None]
 
 
 def restore(session: Session, backup: Session) -> Restored:
@@ -65,6 +66,7 @@ def restore(session: Session, backup: Session) -> Restored:
     _end_play(session)
     _keep_withdrawals(session, before)
     now_unknown, dropped = _keep_payments(session, before)
+    _keep_exclusions(session, before)
     _keep_erasures(session, before)
     # Jobs name studies and games by IDs that may now be given to others.
     for job_id in session.scalars(select(Job.id)).all():
@@ -86,6 +88,7 @@ def _note(session: Session, backup: Session) -> _Before:
         _players(session, Player.erased_at.is_not(None)),
         set(session.scalars(forgotten)),
         _players(session, Player.asked_for_erasure),
+        dict(session.execute(select(Player.id, Player.exclusion_reason)).all()),
     )
     session.expunge_all()
     return before
@@ -169,7 +172,7 @@ def _keep_payments(session: Session, before: _Before) -> tuple[int, list[Entry]]
         known = later.pop(_key(entry), None)
         if (
             known
-            and (before.has_seen_every_payment or known.state != PaymentState.OWED)
+            and (before.follows_backup or known.state != PaymentState.OWED)
             and _continues(known.history, entry.history)
         ):
             entry.cents, entry.state, entry.history = known.cents, known.state, known.history
@@ -179,8 +182,16 @@ def _keep_payments(session: Session, before: _Before) -> tuple[int, list[Entry]]
             now_unknown += 1
     unpaid_since = before.not_in_doubt - {key[0] for key in later}
     for player in session.scalars(select(Player).filter_by(ending=None)):
-        player.pay_in_doubt |= not (before.has_seen_every_payment and player.id in unpaid_since)
+        player.pay_in_doubt |= not (before.follows_backup and player.id in unpaid_since)
     return now_unknown, list(later.values())
+
+
+def _keep_exclusions(session: Session, before: _Before) -> None:
+    for player in session.scalars(select(Player)):
+        reason = before.exclusion_reasons.get(player.id)
+        # An older copy of the database may never have heard of the backup's exclusions.
+        if reason or before.follows_backup:
+            player.exclusion_reason = reason
 
 
 def _keep_erasures(session: Session, before: _Before) -> None:

@@ -156,3 +156,15 @@ def test_a_newer_backup_after_an_older_one_brings_back_what_was_sent(database, t
         (tmp_path / "backup").unlink()
         back_up(database)(new)
         assert entries(new, player) == entries(database, player)
+
+
+def test_exclusions_stay_as_the_lab_last_left_them(database, back_up):
+    publish(database)
+    spared, dropped = (database.write(take_part, name, True) for name in ("SPARED", "DROPPED"))
+    database.write(players.exclude, spared.id, "A mistake")
+    put_back = back_up(database)
+    database.write(players.exclude, spared.id, None)
+    database.write(players.exclude, dropped.id, "Asleep")
+    put_back()
+    reasons = [database.read(players.find, one.id).exclusion_reason for one in (spared, dropped)]
+    assert reasons == [None, "Asleep"]
