@@ -68,6 +68,17 @@ def has_room(session: Session, study: Study) -> bool:
     return study.state == StudyState.OPEN and not places.is_full(session, study)
 
 
+def invited_to(session: Session, token: str) -> Study | None:
+    """The study that an unused personal link would begin now."""
+    player = players.with_token(session, token)
+    if player is None or player.study is None or player.is_test:
+        return None
+    if player.study.definition.recruiter.kind != "personal" or players.visits(session, player.id):
+        return None
+    study = studies.require(session, player.study.name)
+    return study if has_room(session, study) else None
+
+
 def seen_before(session: Session, study_name: str, caller: Caller) -> bool:
     """Whether this very link has been let in. A signed one expires, but must still reload."""
     player = _known(session, study_name, caller)

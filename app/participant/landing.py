@@ -51,19 +51,19 @@ def welcome(name: str) -> ResponseReturnValue:
     study = _study(name)
     recruiter = study.definition.recruiter
     if links.is_only_looking(recruiter, request.args):
-        return _welcome_page(study, Caller())
+        return welcome_page(study, Caller())
     caller = _caller(study)
     if caller.link:
         player = _admit(study, _verified(study, caller, caller.link))
-        return remember(_welcome_page(player.study or study, caller, token=player.token), player)
+        return remember(welcome_page(player.study or study, caller, token=player.token), player)
     earlier = database().read(players.with_token, caller.token) if caller.token else None
     if earlier and earlier.is_test == caller.is_test and recruiter.kind == "anyone":
         # It may be the next person at a shared computer.
-        return _welcome_page(study, caller, token=earlier.token, may_begin=True, begun=True)
+        return welcome_page(study, caller, token=earlier.token, may_begin=True, begun=True)
     _require_anonymous_entry(study, caller)
     if not (caller.is_test or database().read(admission.has_room, study)):
         _refuse(study, Refusal.CLOSED)
-    return _welcome_page(study, caller, may_begin=True)
+    return welcome_page(study, caller, may_begin=True)
 
 
 @blueprint.post("/s/<name>")
@@ -171,7 +171,7 @@ def _refuse(study: Study, refusal: Refusal) -> NoReturn:
     abort(make_response(page, 403))
 
 
-def _welcome_page(study: Study, caller: Caller, **shown: object) -> Response:
+def welcome_page(study: Study, caller: Caller, **shown: object) -> Response:
     definition = study.definition
     first = definition.sessions[0].steps[0]
     block = first if isinstance(first, Block) and not first.when else None

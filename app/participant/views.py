@@ -11,10 +11,10 @@ from markupsafe import Markup
 from pydantic import ValidationError
 
 from app.current import database
-from app.participant import moves
-from app.participant.admission import Refusal
+from app.participant import admission, moves
+from app.participant.admission import Caller, Refusal
 from app.participant.journey import NotOpenError, Stage
-from app.participant.landing import remember
+from app.participant.landing import remember, welcome_page
 from app.participant.moves import Screen
 from app.recruiters.links import way_back
 from app.replay.reel import describe_stage
@@ -58,6 +58,8 @@ def not_open(_error: NotOpenError) -> ResponseReturnValue:
 @blueprint.get("/p/<token>")
 def step(token: str) -> ResponseReturnValue:
     """Whatever this participant should see now."""
+    if study := database().read(admission.invited_to, token):
+        return welcome_page(study, Caller(), may_begin=True)
     screen = _look(token)
     return remember(_page(screen), screen.player)
 

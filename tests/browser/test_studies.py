@@ -181,3 +181,12 @@ def test_waiting_ends_by_itself_and_a_break_does_not(person, server, study_name)
     assert page.locator("[data-measure]").count() == 1
     player = server.database.read(players.of_study, study_name)[1]
     assert server.database.read(players.responses, player.id)[-1].hidden_s >= 3
+
+
+def test_a_personal_link_opens_at_the_welcome(person, server, study_name):
+    server.publish(study_name, recruiter={"kind": "personal"}, welcome="It takes an hour.")
+    invitation = server.run("study", "invite", study_name, "--url", server.url, "s01").stdout
+    link = invitation.strip().split(",")[1]
+    person.page.goto(link)
+    person.reads("It takes an hour.")
+    person.reach_game(link)

@@ -128,8 +128,10 @@ def test_personal_links_are_the_only_way_in_and_are_stable(server, publish, visi
     first, second = server.run(*invite, "s01", "s02").stdout.split()
     assert server.run(*invite, "s02").stdout.strip() == second != first
     assert visitor().land(study).status == 403
-    publish("personal", consent="A later version.")
-    assert "A later version." in visitor().get(first.split(",")[1]).text
+    publish("personal", welcome="Welcome to a later version.", consent="Agree to a later version?")
+    someone = visitor().get(first.split(",")[1])
+    assert "Welcome to a later version." in someone.reload().text
+    assert "Agree to a later version?" in someone.send().text
     assert "cannot be a label" in server.run(*invite, "=1+1", check=False).stderr
 
 
@@ -139,7 +141,7 @@ def test_a_personal_link_waits_while_the_study_is_closed(server, publish, visito
     server.run("study", "close", study)
     assert visitor().get(link.strip()).status == 403
     publish("personal")
-    assert "$12.00" in visitor().get(link.strip()).get_ready().play().text
+    assert "$12.00" in visitor().get(link.strip()).send().get_ready().play().text
 
 
 def test_sona_gets_its_code_back(publish, visitor):
