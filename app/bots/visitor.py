@@ -59,7 +59,8 @@ def _fetch(url: str, body: bytes | None = None) -> tuple[str, str]:
             return response.url, response.read().decode()
     except urllib.error.HTTPError as error:
         error.close()
-        raise InputError(f"{url} answered {error.code} {error.reason}") from None
+        hint = "; it needs the right --preview-key" * (error.code == 403 and "?preview=" in url)
+        raise InputError(f"{url} answered {error.code} {error.reason}{hint}") from None
     except urllib.error.URLError as error:
         raise ConnectionError(f"cannot reach {url}: {error.reason}") from None
     except http.client.HTTPException as error:

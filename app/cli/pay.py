@@ -1,7 +1,7 @@
 """The commands that pay participants. Each that moves money shows the total and asks first."""
 
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from http import HTTPStatus
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -12,6 +12,7 @@ from app.cli import options
 from simulation.errors import InputError
 
 if TYPE_CHECKING:
+    from app.store.ledger import Account
     from app.store.study_tables import LedgerEntry
 
 STATES = click.Choice(["owed", "unknown", "sent", "confirmed"])
@@ -141,6 +142,7 @@ def write_list(study: str, session: int, out: Path, with_base: bool, with_leaver
     Base pay is left out, since approving pays it, except in a study with personal links.
     """
     from app.recruiters import by_hand
+    from app.store import ledger
     from app.store.schema import open_database
 
     database = open_database()
@@ -156,6 +158,7 @@ def write_list(study: str, session: int, out: Path, with_base: bool, with_leaver
             " returned, timed out or rejected, so that Prolific will not pay them too, list them"
             " with --with-leavers."
         )
+    _name_the_rest(database.read(ledger.accounts, study), session)
     if not owed:
         click.echo(f"There is nothing to list for session {session}.")
         return
@@ -169,7 +172,7 @@ def write_list(study: str, session: int, out: Path, with_base: bool, with_leaver
 @click.argument("study")
 @click.option("--from", "before", required=True, type=STATES)
 @click.option("--to", "after", required=True, type=STATES)
-@click.option("--player", "player_ids", multiple=True, help="Repeat it for several. [default: all]")
+@click.option("--player", "player_ids", multiple=True, help="Either ID; repeatable. [default: all]")
 @click.option("--session", type=int, help="[default: all]")
 @click.option("--only", type=click.Choice(["base", "bonus"]), help="bonus is all but the base.")
 @click.option("--why", required=True, help="Kept in the ledger.")
@@ -189,12 +192,13 @@ def mark(
 
     database = open_database()
     accounts = database.read(ledger.accounts, study)
-    if unknown := set(player_ids) - {account.player_id for account in accounts}:
+    if unknown := set(player_ids) - {i for a in accounts for i in (a.player_id, a.recruiter_id)}:
         raise InputError(f"the ledger of {study} has no player {unknown.pop()!r}")
     entries = [
         entry
         for a in accounts
-        if (a.player_id in player_ids or not player_ids) and session in (None, a.session)
+        if a.player_id in player_ids or a.recruiter_id in player_ids or not player_ids
+        if session in (None, a.session)
         for entry in {"base": a.base, "bonus": a.extras, None: a.entries}[only]
         if entry.state == before
     ]
@@ -210,7 +214,10 @@ def mark(
 @click.argument("study")
 @click.option("--hours", type=options.Amount(0), default=48, help="Idle for at least this long.")
 def end_idle(study: str, hours: float) -> None:
-    """End the sessions that people have left, so that their part pay enters the ledger."""
+    """End the sessions that people have left, so that their part pay enters the ledger.
+
+    Nobody counts as idle before the study's abandon_after_minutes have passed.
+    """
     from app.participant import roll
     from app.store.schema import open_database
 
@@ -220,6 +227,17 @@ def end_idle(study: str, hours: float) -> None:
         click.confirm(f"End {count} sessions? They could then not be taken up again.", abort=True)
         count = database.write(roll.end_idle, study, hours * HOUR_S)
     click.echo(f"Ended {count} sessions.")
+    if not count:
+        click.echo("People are idle once both --hours and abandon_after_minutes have passed.")
+
+
+def _name_the_rest(accounts: "Sequence[Account]", session: int) -> None:
+    for number in sorted({account.session for account in accounts} - {session}):
+        entries = (entry for a in accounts if a.session == number for entry in a.entries)
+        if owed := [entry for entry in entries if entry.state == "owed"]:
+            click.echo(f"{_total(owed)} is owed for session {number}; use --session {number}.")
+    if unknown := [entry for a in accounts for entry in a.entries if entry.state == "unknown"]:
+        click.echo(f"{_total(unknown)} is unknown, and on no list until you mark it as owed.")
 
 
 def _total(entries: "Iterable[LedgerEntry]") -> str:

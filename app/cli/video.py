@@ -11,7 +11,7 @@ SECONDS = options.Amount(min=0)
 
 
 @click.command()
-@click.argument("game_ids", metavar="GAME_ID...", nargs=-1, required=True)
+@click.argument("game_ids", metavar="GAME_ID...", nargs=-1)
 @click.option(
     "--out", required=True, type=click.Path(dir_okay=False, path_type=Path), help="The MP4 file."
 )
@@ -51,6 +51,8 @@ def video(
     from app.video.film import write_video
     from simulation.players.roster import model_for
 
+    if not game_ids:
+        raise InputError("name at least one game, by its ID; --model goes after the IDs")
     cut = Cut(from_s, to_s, scale)
     check_count(len(game_ids) + len(model_names))
     if out.suffix.lower() != ".mp4":

@@ -51,6 +51,7 @@ def write_list(database: Database, owed: Mapping[str, Sequence[LedgerEntry]], pa
         raise InputError(f"{path} exists, and may be a list that is not paid yet; choose another")
     entries = [entry for own in owed.values() for entry in own]
     text = bonus_list({name: ledger.cents(own) for name, own in owed.items()})
+    path.parent.mkdir(parents=True, exist_ok=True)
     with os.fdopen(os.open(path, os.O_WRONLY | os.O_CREAT | os.O_EXCL, 0o600), "w") as file:
         # Marked first: a crash may then leave money unlisted, but never on two lists.
         try:

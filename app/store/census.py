@@ -87,7 +87,7 @@ def awaiting_erasure(session: Session) -> Counter[str]:
 
 
 def summaries(session: Session) -> list[tuple[Study, Sequence[object]]]:
-    """Each study's newest version, with how many have come, have finished, and are tests."""
+    """Each study's newest version, with how many are enrolled, have finished, and are tests."""
     counts = (func.count().filter(GROUPS[g]) for g in ("participants", "finished", "tests"))
     query = select(Study.name, *counts).select_from(Study).join(Player).group_by(Study.name)
     found = {name: numbers for name, *numbers in session.execute(query)}

@@ -239,6 +239,10 @@ def test_a_list_says_what_it_leaves_out(server, publish, visitor, tmp_path):
     assert "$12.00 is owed" in server.run(*listing, tmp_path / "a", typed="y\n").stdout
     server.run(*listing, tmp_path / "b", "--with-base", typed="y\n")
     assert [(tmp_path / name).read_text() for name in "ab"] == ["bob,0.20\n", "bob,12.00\n"]
+    back = ("--from", "sent", "--to", "owed", "--player", "bob", "--why", "It bounced")
+    server.run("pay", "mark", study, *back, typed="y\n")
+    other = server.run(*listing, tmp_path / "c", "--session", 2).stdout
+    assert "$12.20 is owed for session 1" in other
 
 
 def test_a_higher_base_is_topped_up_and_previews_are_never_paid(server, publish, prolific, visitor):
