@@ -2,7 +2,10 @@
 
 import time
 from collections import defaultdict
+from collections.abc import Iterable
 from dataclasses import asdict
+from itertools import chain, repeat
+from typing import Any, TypeVar
 
 from sqlalchemy import delete, func, select
 from sqlalchemy.orm import Session, undefer
@@ -13,6 +16,8 @@ from app.store.tables import Batch, Game, GameStatus, Player, Stretch, Study
 from app.study.steps import Played
 from simulation.games.contract import Event
 from simulation.games.record import Outcome, Record, Setup
+
+T = TypeVar("T", Edge, Event)
 
 
 def find(session: Session, game_id: str) -> Game | None:
@@ -80,7 +85,7 @@ def ensure(session: Session, player_id: str, game_number: int, setup: Setup) -> 
 
 def edges(session: Session, game_id: str) -> list[Edge]:
     query = select(Batch.edges).where(Batch.game_id == game_id).order_by(Batch.id)
-    return [Edge(*edge) for batch in session.scalars(query) for edge in batch]
+    return _as_tuples(Edge, chain.from_iterable(session.scalars(query)))
 
 
 def evidence(session: Session, game_id: str) -> Evidence:
@@ -109,7 +114,7 @@ def stretches_by(session: Session, player_id: str) -> dict[str, list[Stretch]]:
 def outcome(game: Game) -> Outcome | None:
     if game.measures is None or game.events is None or game.digest is None:
         return None
-    return Outcome(game.saved_tick, game.measures, [Event(*e) for e in game.events], game.digest)
+    return Outcome(game.saved_tick, game.measures, _as_tuples(Event, game.events), game.digest)
 
 
 def record(session: Session, game_id: str) -> Record:
@@ -125,3 +130,8 @@ def finish(game: Game, outcome: Outcome) -> None:
     game.measures = outcome.measures
     game.events = list(outcome.events)
     game.digest = outcome.digest
+
+
+def _as_tuples(kind: type[T], rows: Iterable[Any]) -> list[T]:
+    """Stored rows have every field, so they can skip the constructor, which is slow."""
+    return list(map(tuple.__new__, repeat(kind), rows))
