@@ -58,6 +58,9 @@ class Host:
         """Store the browser's leftover, if it has one, and say how the game stands."""
         if leftover and not self._hand_in(game_id, leftover, wire):
             return NOT_SAVED
+        if self.closing:
+            # Replaying games that cannot resume here would hold up the saving of the others.
+            return RESTARTING
         self._wait_for_last_save(game_id)
         saved = self._database.read(progress.load, game_id)
         game = saved.game
@@ -75,6 +78,8 @@ class Host:
 
     def resume(self, game_id: str, wire: Wire) -> Answer:
         """Start a countdown. Play begins when it ends, with every key up."""
+        if self.closing:
+            return RESTARTING
         saved = self._database.read(progress.load, game_id)
         tick = saved.position.tick
         forced = releases(saved.edges, tick + 1)
