@@ -190,9 +190,8 @@ class Journey:
         return Ending.COMPLETED if finished else Ending.ABANDONED
 
     def end_as_left(self) -> None:
-        """A finisher's session ended with its last game, and their next window counts from then."""
-        if self.ending_if_left() == Ending.COMPLETED and (game := self.game()):
-            self.advance(game.finished_at)
+        if self.ending_if_left() == Ending.COMPLETED:
+            self._end_with_last_game()
         else:
             self.end(Ending.ABANDONED)
 
@@ -239,11 +238,16 @@ class Journey:
             return Stage.WAITING
         self.hold_place()
         if self._is_played_out():
-            self.end_as_left()
+            self._end_with_last_game()
             return self._stage()
         if isinstance(self.step, Block) and self.game() is None:
             self.make_game(self.step)
         return Stage.STEP
+
+    def _end_with_last_game(self) -> None:
+        """The session ended when that game did, and the next window counts from then."""
+        game = self.game()
+        self.advance(game.finished_at if game else None)
 
     def _is_played_out(self) -> bool:
         """Whether the session's last step is a block, and its last game is finished."""
