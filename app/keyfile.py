@@ -35,7 +35,7 @@ def _edge(cells: Sequence[str], keys: Sequence[str], axes: Sequence[Axis]) -> In
 
 
 def _position(text: str, axis: Axis) -> int:
-    if text not in map(str, range(axis.least, axis.most + 1, axis.step)):
+    if text not in map(str, axis.positions()):
         raise InputError(
             f"{axis.name} goes from {axis.least} to {axis.most} in steps of {axis.step},"
             f" so it cannot be {text[:40]!r}"

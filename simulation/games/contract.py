@@ -52,6 +52,9 @@ class Axis(NamedTuple):
     gamepad_axis: int
     gamepad_sign: int = 1
 
+    def positions(self) -> range:
+        return range(self.least, self.most + 1, self.step)
+
 
 class Column(NamedTuple):
     """One column of data, declared once. The codebook is made from these."""
@@ -150,4 +153,4 @@ class Rules:
     def allowed_values(self) -> dict[str, range]:
         """What an input may set each key and axis to."""
         keys = {control.name: range(2) for control in self.controls}
-        return keys | {axis.name: range(axis.least, axis.most + 1, axis.step) for axis in self.axes}
+        return keys | {axis.name: axis.positions() for axis in self.axes}
